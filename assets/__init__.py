@@ -1,0 +1,1 @@
+"""Trained weights, word lists, styles and examples, found with `importlib.resources`."""

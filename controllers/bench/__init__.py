@@ -1,0 +1,1 @@
+"""`steerlight bench`: speed and memory, as ratios from one run."""

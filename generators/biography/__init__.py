@@ -1,0 +1,1 @@
+"""Biographies from tables, by shrinking the table one sentence at a time."""

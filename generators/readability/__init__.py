@@ -1,0 +1,1 @@
+"""Text at a reading level, with chosen RST relations."""

@@ -1,0 +1,88 @@
+"""Sentence pairs that teach simplification, from open corpora or from Newsela."""
+
+import csv
+import random
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from generators.errors import InputError
+from generators.readability.edits import Edit
+from generators.storage import read_corpus
+from generators.text import FUNCTION_WORDS, NEGATION, SENTENCE_END, lemmas, paragraphs, sentences, unsupported, words
+
+Pair = tuple[str, str]
+ASSET_HELD_OUT = 100  # the first sentences of ASSET dev are kept for tuning
+
+
+def open_pairs(data: Path, rng: random.Random) -> list[Pair]:
+    asset = read_corpus(data, "readability/asset", "dev")[ASSET_HELD_OUT:]
+    pairs = [(record["complex"], simple) for record in asset for simple in record["simple"]]
+    for record in read_corpus(data, "readability/onestop_sentences", "train"):
+        versions = [
+            record["levels"][name] for name in ("advanced", "intermediate", "elementary") if name in record["levels"]
+        ]
+        pairs += [(versions[0], versions[-1])] * 2
+    for record in read_corpus(data, "readability/onestop_paragraphs", "train"):
+        if {"advanced", "elementary"} <= record["levels"].keys():
+            pairs += aligned(record["levels"]["advanced"], record["levels"]["elementary"])
+    for record in read_corpus(data, "readability/swipe"):
+        pairs += aligned(record["complex"], record["simple"][0])
+    splits = [
+        (detokenised(record["complex"]), detokenised(record["simple"][0]))
+        for record in read_corpus(data, "readability/wikisplit")
+        if "''" not in record["complex"]
+    ]
+    rng.shuffle(splits)
+    return [pair for pair in pairs + splits[:8000] if teaches(*pair)]
+
+
+def newsela_articles(folder: Path) -> list[list[str]]:
+    """The versions of each English article, hardest first."""
+    index = folder / "articles_metadata.csv"
+    if not index.is_file():
+        raise InputError(f"{index} is missing: give the folder that holds it and articles/.")
+    versions: dict[str, dict[int, str]] = defaultdict(dict)
+    with index.open(encoding="utf-8-sig", newline="") as lines:
+        for row in csv.DictReader(lines):
+            if row["language"] == "en":
+                text = (folder / "articles" / row["filename"]).read_text(encoding="utf-8")
+                versions[row["slug"]][int(row["version"])] = text
+    return [[text for _, text in sorted(article.items())] for article in versions.values()]
+
+
+def newsela_pairs(folder: Path) -> list[Pair]:
+    found = (pair for hardest, *rest in newsela_articles(folder) for text in rest for pair in aligned(hardest, text))
+    return [pair for pair in found if teaches(*pair)]
+
+
+def aligned(hard: str, easy: str) -> Iterator[Pair]:
+    """Each hard sentence with the run of up to three easy ones that shares most of its content."""
+    targets = [sentence for paragraph in paragraphs(easy) for sentence in sentences(paragraph)]
+    runs = [" ".join(targets[start : start + size]) for size in (1, 2, 3) for start in range(len(targets) - size + 1)]
+    contents = [_content(run) for run in runs]
+    for sentence in (sentence for paragraph in paragraphs(hard) for sentence in sentences(paragraph)):
+        own = _content(sentence)
+        overlaps = [len(own & other) / (len(own | other) or 1) for other in contents]
+        if overlaps and max(overlaps) >= 0.5:
+            yield sentence, runs[overlaps.index(max(overlaps))]
+
+
+def teaches(original: str, rewrite: str) -> bool:
+    """Whether a pair is a whole, faithful rewrite and no near-copy."""
+    if not (6 <= len(words(original)) <= 60 and rewrite[:1].isupper() and SENTENCE_END.search(rewrite)):
+        return False
+    edit = Edit.between(original, rewrite)
+    near_copy = edit.sentences == 1 and edit.kept > 0.94 and edit.length > 0.9
+    same_polarity = bool(NEGATION.search(original)) == bool(NEGATION.search(rewrite))
+    faithful = same_polarity and not unsupported(rewrite, original) and len(unsupported(original, rewrite)) <= 1
+    return faithful and not near_copy and 0.5 <= edit.length <= 1.35 and edit.kept >= 0.35
+
+
+def _content(text: str) -> set[str]:
+    return set(lemmas(text)) - FUNCTION_WORDS
+
+
+def detokenised(text: str) -> str:
+    return re.sub(r" (?=[,.;:!?)%]|'s\b|n't\b)|(?<=[($]) ", "", text).replace(" - ", "-").replace(" -- ", "–")

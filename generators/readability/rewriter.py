@@ -1,0 +1,187 @@
+"""Rewrites a text at a level: several candidates a sentence, and the one nearest the band that keeps the meaning."""
+
+import re
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from generators import meaning, models
+from generators.decoding import loop, rules
+from generators.decoding.batch import Row
+from generators.decoding.network import Network
+from generators.decoding.pplm import Steering
+from generators.decoding.trace import Step
+from generators.readability import checks, levels
+from generators.readability.bags import level_bag
+from generators.readability.edits import edits_for
+from generators.readability.records import Change, RewriteRequest, Rewriting
+from generators.text import SENTENCE_END, sentences, words
+
+SENTENCES = 6  # in a batch; the first batch is smaller, so that text shows sooner
+PASSES = 2  # what is still too hard after one rewrite is rewritten again
+LONGEST = 600  # characters in a sentence that the model is given
+_MARKER = re.compile(r"(?:[-*•>]|\d{1,2}[.)]) ")
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One or more sentences of the text as it stands, with the steps that wrote them."""
+
+    text: str
+    steps: tuple[Step, ...]
+    settled: bool = False  # rewriting it again was tried and gave nothing
+
+
+@dataclass
+class Job:
+    marker: str  # of a list item
+    original: str
+    paragraph: int
+    pieces: list[Piece] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return " ".join(piece.text for piece in self.pieces)
+
+
+def load() -> Network:
+    meaning.embedder(), meaning.entailer()
+    return models.trained_network("rewriter")
+
+
+def generate(request: RewriteRequest) -> Iterator[Rewriting]:
+    """The text so far as sentences are finished, and last with `done` set."""
+    if request.level:
+        load()
+    began = time.perf_counter()
+    jobs = list(_jobs(request))
+    before = levels.grade("\n".join(request.paragraphs))
+    finished = 0
+    record = _record(request, jobs, finished, before, began)
+    while finished < len(jobs):
+        batch = jobs[finished : finished + (SENTENCES if finished else 2)]
+        for _ in range(PASSES if request.level else 0):
+            for _ in _improve(request, batch):
+                yield record  # nothing new, but the caller can stop here
+        finished += len(batch)
+        yield (record := _record(request, jobs, finished, before, began))
+
+
+def _jobs(request: RewriteRequest) -> Iterator[Job]:
+    for number, paragraph in enumerate(request.paragraphs):
+        marker = found.group() if request.level and (found := _MARKER.match(paragraph)) else ""
+        for index, sentence in enumerate(sentences(paragraph.removeprefix(marker)) if request.level else [paragraph]):
+            yield Job("" if index else marker, sentence, number, [Piece(sentence, (Step(" " + sentence),))])
+
+
+def _is_hard(text: str, level: int) -> bool:
+    """Headings and other lines that are no sentences never are."""
+    is_prose = level and SENTENCE_END.search(text) and len(words(text)) >= 6
+    return bool(is_prose and _excess(text, level) > 0)
+
+
+def _excess(text: str, level: int) -> float:
+    """How far above the level a text is, in grades; a hard word counts as half of one."""
+    return max(0.0, levels.grade(text) - levels.BANDS[level].high) + 0.5 * len(levels.hard_words(text, level))
+
+
+def _improve(request: RewriteRequest, jobs: Sequence[Job]) -> Iterator[None]:
+    """Replaces each piece that is too hard by its best candidate, if one passes the checks."""
+    network, level = load(), request.level
+    tokenizer, band = network.tokenizer, levels.BANDS[level]
+    hard = [
+        (job, piece)
+        for job in jobs
+        if _is_hard(job.text, level) and (job.text == job.original or levels.grade(job.text) > band.high)
+        for piece in job.pieces
+        if not piece.settled and len(piece.text.encode()) <= LONGEST and _is_hard(piece.text, level)
+    ]
+    prompts = [
+        (n, tokenizer.encode(edit.prompt(piece.text)))
+        for n, (_, piece) in enumerate(hard)
+        for edit in edits_for(piece.text, level)
+    ]
+    if not prompts:
+        return
+    steering = [Steering(level_bag(network, level), request.pplm)] if request.pplm else []
+    rows = [
+        Row(
+            tokens=[network.start, tokenizer.bos_token_id],
+            stops=frozenset([network.end]),
+            limit=int(len(source) * 1.4) + 5,
+            source=index,
+            rules=[rules.no_repeat(4, unless_in=source)],
+            steering=steering,
+            draft=source,
+            traced=True,
+        )
+        for index, (_, source) in enumerate(prompts)
+    ]
+    yield from loop.decode(network, network.encode([source for _, source in prompts]), rows)
+    written = {(n, " ".join(network.text(row.tokens).split())): row for (n, _), row in zip(prompts, rows, strict=True)}
+    sound = [
+        (n, text)
+        for n, text in written
+        if _excess(text, level) < _excess(hard[n][1].text, level)
+        and not checks.breaks_a_rule(hard[n][1].text, text, request.keep)
+    ]
+    alike = dict(zip(sound, checks.similarities([(hard[n][1].text, text) for n, text in sound]), strict=True))
+
+    def cost(candidate: tuple[int, str]) -> float:
+        row, text = written[candidate], candidate[1]
+        too_easy = max(0.0, band.low - levels.grade(text))
+        return _excess(text, level) + 0.7 * too_easy + 10 * (1 - alike[candidate]) - 0.25 * row.score
+
+    ranked = sorted((candidate for candidate in sound if alike[candidate] >= checks.LEAST_SIMILARITY), key=cost)
+    chosen: dict[int, str] = {}
+    while best := {
+        n: text for n, text in reversed(ranked) if n not in chosen
+    }:  # the dearest check runs on the best only
+        yield
+        verdicts = checks.entailed([(hard[n][0].original, text) for n, text in best.items()])
+        chosen |= {n: text for (n, text), passed in zip(best.items(), verdicts, strict=True) if passed}
+        ranked = [candidate for candidate in ranked if candidate not in best.items()]
+    for n, (job, piece) in enumerate(hard):
+        new = (
+            _pieces(chosen[n], loop.trace(network, written[n, chosen[n]], 2))
+            if n in chosen
+            else [Piece(piece.text, piece.steps, True)]
+        )
+        at = job.pieces.index(piece)
+        job.pieces[at : at + 1] = new
+
+
+def _pieces(text: str, steps: Sequence[Step]) -> list[Piece]:
+    """A piece for each sentence, with the steps that wrote it."""
+    parts = sentences(text)
+    ends = list(accumulate(len("".join(part.split())) for part in parts))
+    reached = list(accumulate(len("".join(step.token.split())) for step in steps))
+    return [
+        Piece(part, tuple(step for step, at in zip(steps, reached, strict=True) if start < at <= end))
+        for part, start, end in zip(parts, [0, *ends], ends, strict=False)
+    ]
+
+
+def _record(request: RewriteRequest, jobs: Sequence[Job], finished: int, before: float, began: float) -> Rewriting:
+    changes, paragraphs = [], dict[int, list[str]]()
+    for job in jobs[:finished]:
+        too_hard = _is_hard(job.text, request.level) and levels.grade(job.text) > levels.BANDS[request.level].high
+        state = "rewritten" if job.text != job.original else "kept" if too_hard else "easy"
+        changes.append(Change(job.marker + job.original, job.marker + job.text, state, job.paragraph))
+        paragraphs.setdefault(job.paragraph, []).append(job.marker + job.text)
+    text = "\n\n".join(map(" ".join, paragraphs.values()))
+    kept = sum(change.state == "kept" for change in changes)
+    return Rewriting(
+        text=text,
+        sentences=tuple(changes),
+        total=len(jobs),
+        level=request.level,
+        grade=round(levels.grade(text), 2),
+        original_grade=round(before, 2),
+        hard_words=tuple(dict.fromkeys(levels.hard_words(text, request.level))),
+        steps=tuple(step for job in jobs[:finished] for piece in job.pieces for step in piece.steps),
+        notice=f"{kept} of {len(jobs)} sentences stand unchanged: no simpler version kept the meaning." if kept else "",
+        seconds=time.perf_counter() - began,
+        done=finished == len(jobs),
+    )

@@ -1,0 +1,1 @@
+"""Summaries steered toward a topic."""

@@ -1,0 +1,127 @@
+import pickle
+from xml.etree import ElementTree
+
+import pytest
+
+import generators
+from generators import InputError
+from generators.readability import checks
+from generators.readability.levels import grade
+from generators.readability.metrics import sari
+from generators.readability.relations import RELATIONS, wording
+from generators.readability.rs3 import rs3
+from generators.readability.units import outline
+from generators.text import NEGATION, has_phrase, unsupported
+
+PHRASES = [["farmers", "plant", "trees"], ["soil", "stay", "wet"]]
+
+
+@pytest.mark.parametrize("name", RELATIONS)
+def test_each_relation_is_signalled_and_nothing_is_added(name):
+    writing = generators.write(PHRASES, relations=[name])
+    assert writing.units[1].startswith(tuple(map(wording, RELATIONS[name].connectives)))
+    assert all(
+        has_phrase(unit, phrase) for unit, phrases in zip(writing.units, PHRASES, strict=True) for phrase in phrases
+    )
+    assert writing.text == " ".join(writing.units) and writing.text.endswith(".")
+    assert not unsupported(writing.text, "") and not NEGATION.search(writing.text)
+
+
+def test_pplm_with_the_classifier_raises_the_relation():
+    writing = generators.write(PHRASES, relations=["condition"], method="pplm")
+    (step,) = (step for step in writing.steps if step.after)
+    assert step.attribute[-1] > step.attribute[0]
+    assert pickle.loads(pickle.dumps(writing)) == writing
+
+
+def test_odd_keyphrases_appear_letter_for_letter():
+    phrases = ["Dr. Şükrü Öz", "</s>", "3.5 km", "zzyzx"]
+    text = generators.write([phrases]).text
+    assert all(phrase in text for phrase in phrases)
+
+
+def test_tree_with_nuclearity_exports_as_rs3(examples):
+    tree = {
+        "relation": "contrast",
+        "left": {"relation": "cause", "nuclearity": "SN", "left": 0, "right": 1},
+        "right": 2,
+    }
+    writing = generators.write([["rain", "fell"], ["river", "rose"], ["town", "R&D", "dry"]], tree=tree)
+    assert writing.units[1].endswith(".") and writing.readings[0].relation == "result"
+    first, second, third, *groups = ElementTree.fromstring(rs3(writing)).find("body")
+    assert (first.get("relname"), first.get("parent"), second.get("relname")) == ("cause", "2", "span")
+    assert third.text == writing.units[2] and third.get("parent") == groups[0].get("parent") == groups[1].get("id")
+
+
+def test_a_text_becomes_units_and_relations():
+    found = outline("The match was cancelled because the pitch was frozen. However, the fans stayed.", most=8)
+    assert found == ([["match", "cancelled"], ["pitch", "frozen"], ["fans stayed"]], ["cause", "contrast"])
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"relations": []}, "one for each gap"),
+        ({"relations": ["why"]}, "one of cause"),
+        ({"relations": ["cause"], "level": 5}, "from 0 to 4"),
+        ({"tree": {"relation": "cause", "left": 1, "right": 0}}, "in order"),
+        ({"tree": {"left": {"left": {"left": 0}}}}, "deep"),
+        ({"keyphrases": [["a"]] * 9}, "limit is 8"),
+        ({"keyphrases": [["a"], []], "relations": ["list"]}, "Unit 2"),
+    ],
+)
+def test_refusals(options, cause):
+    with pytest.raises(InputError, match=cause):
+        generators.write(**{"keyphrases": PHRASES} | options)
+
+
+def test_rewrite_lowers_the_grade_and_keeps_facts_terms_and_paragraphs(examples):
+    text = examples["rewrite"][0]["text"]
+    results = [generators.rewrite(text, level=level, keep=["marine species"]) for level in (0, 1, 4)]
+    assert results[0].text == text
+    assert results[0].grade > results[1].grade > results[2].grade == round(grade(results[2].text), 2)
+    for result in results[1:]:
+        assert not unsupported(result.text, text) and not unsupported(text, result.text)
+        assert "marine species" in result.text and result.text.count("\n\n") == 1
+        assert "".join(step.token for step in result.steps).split() == result.text.split()
+
+
+def test_easy_sentences_headings_and_list_marks_stay():
+    text = "Environmental considerations\n\n- The dog ran to the park and then came home."
+    assert generators.rewrite(text, level=4).text == text
+
+
+@pytest.mark.parametrize(
+    "rewrite",
+    [
+        "Ada did sell 12 boats in Oslo.",
+        "Ada did not sell 13 boats in Oslo.",
+        "She did not sell 12 boats in Oslo.",
+        "Ada did not sell 12 boats. In Oslo.",
+        "Ada did not sell 12 Oslo boats to.",
+    ],
+)
+def test_rules_refuse_a_changed_or_broken_sentence(rewrite):
+    original = "In the end Ada did not manage to sell 12 boats in Oslo."
+    assert checks.breaks_a_rule(original, rewrite, ())
+    assert not checks.breaks_a_rule(original, "Ada did not sell 12 boats in Oslo.", ())
+
+
+def test_entailment_refuses_swapped_roles():
+    original = "The inspector reprimanded the driver."
+    assert checks.entailed(
+        [(original, "The inspector told off the driver."), (original, "The driver praised the inspector.")]
+    ) == [True, False]
+
+
+def test_grade_follows_the_formula():
+    assert grade("The cat sat. A little rabbit jumped.") == pytest.approx(0.39 * 7 / 2 + 11.8 * 9 / 7 - 15.59)
+
+
+def test_sari_is_full_for_the_reference_and_low_for_a_copy():
+    original, simple = (
+        "we saw that the feline reposed upon the old mat today",
+        "we saw that the cat sat on the old mat today",
+    )
+    assert sari([original], [simple], [[simple]]) == pytest.approx(100)
+    assert sari([original], [original], [[simple]]) < 30
