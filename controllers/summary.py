@@ -44,7 +44,7 @@ def build() -> None:
                 [article, topic, words],
             )
             upload(article, documents.SUFFIXES, documents.document_text)
-            length = gr.Radio(list(LENGTHS), value="medium", label="Length")
+            length = gr.Radio(list(LENGTHS), value="medium", label="Length", elem_classes="level")
             with gr.Accordion("Expert settings", open=False):
                 focus = gr.Checkbox(True, label="Focus attention on the topic's sentences")
                 pplm = PPLMControls(PPLM, "Steer toward the topic's words with PPLM")

@@ -29,11 +29,11 @@ def device() -> torch.device:
     return torch.device(os.environ.get("STEERLIGHT_DEVICE", found))
 
 
-def placed(model: Any, *, quantize: bool = True) -> Any:
+def placed(model: Any, *, quantize: bool = True, steered_layers: int = 0) -> Any:
     """`model` ready for inference: half precision on CUDA, int8 on x86, float32 elsewhere."""
     model.eval().requires_grad_(False)
     if device().type == "cpu" and quantize and int8.supported():
-        int8.quantize(model)
+        int8.quantize(model, steered=[model.lm_head, *model.get_decoder().layers[-steered_layers:]] if steered_layers else ())
     return model.to(device(), torch.bfloat16 if device().type == "cuda" else torch.float32)  # T5 overflows float16
 
 
@@ -56,15 +56,15 @@ def adapted(name: str) -> tuple[Any, Any]:
 
 
 @cache
-def base_network(name: str) -> Network:
+def base_network(name: str, *, steered_layers: int = 0) -> Network:
     model, tokenizer = pretrained(name)
-    return Network(placed(model), tokenizer)
+    return Network(placed(model, steered_layers=steered_layers), tokenizer)
 
 
 @cache
-def trained_network(name: str) -> Network:
+def trained_network(name: str, *, steered_layers: int = 0) -> Network:
     model, tokenizer = adapted(name)
-    return Network(placed(model), tokenizer)
+    return Network(placed(model, steered_layers=steered_layers), tokenizer)
 
 
 def head_weights(name: str) -> dict[str, Tensor]:

@@ -25,6 +25,7 @@ FUNCTION_WORDS = frozenset(
 _ONLY_ENGLISH = FUNCTION_WORDS - set(
     "a an in is was am so me do her he as no also will for of i we had on or at over her has".split()
 ) | {"of", "has", "at"}
+_IRREGULAR = {"won": "win", "left": "leave", "felt": "feel", "rose": "rise", "fell": "fall", "gone": "go", "media": "media"}
 _SPELLED = "two three four five six seven eight nine ten eleven twelve".split()
 _NUMBER_WORDS = {word: str(value) for value, word in enumerate(_SPELLED, 2)} | {
     word: word
@@ -48,7 +49,11 @@ def plain(word: str) -> str:
 def lemma(word: str) -> str:
     import simplemma
 
-    return simplemma.lemmatize(plain(word), lang="en").lower()
+    word = plain(word)
+    found = _IRREGULAR.get(word) or simplemma.lemmatize(word, lang="en").lower()
+    if found != word and word.endswith(("ing", "ed")) and zipf(found) < zipf(word) - 1.2:  # "playe", "cancell"
+        return max((found, found[:-1], found + "e"), key=zipf)
+    return found
 
 
 def lemmas(text: str) -> list[str]:
@@ -168,11 +173,7 @@ def _mostly_unknown(found: list[str]) -> bool:
 
 def has_phrase(text: str, phrase: str) -> bool:
     """Whether `text` has the words of `phrase` together and in order, in any inflection."""
-    found, wanted = words(text), words(phrase)
+    found, wanted = ([{lemma(word), plain(word), plain(word).removesuffix("ing")} for word in words(one)] for one in (text, phrase))
     return any(
-        all(
-            a.lower() == b.lower() or {lemma(a), plain(a)} & {lemma(b), plain(b)}
-            for a, b in zip(found[start:], wanted, strict=False)
-        )
-        for start in range(len(found) - len(wanted) + 1)
+        all(a & b for a, b in zip(found[start:], wanted, strict=False)) for start in range(len(found) - len(wanted) + 1)
     )

@@ -40,7 +40,7 @@ def shrinking(biography: Biography, *, run: str, offer: bool = True) -> str:
         "Table", f'<div class="scroll"><table>{"".join(rows)}</table></div>', aside=f"{stated} of {wanted} cells stated"
     )
     aside = actions("biography", [biography]) if biography.done and offer else ""
-    prose = card("Biography", f'<div class="prose scroll">{text}</div>{player}', hint=hint, aside=aside)
+    prose = card("Biography", f'<div class="text scroll">{text}</div>{player}', hint=hint, aside=aside)
     maps = (
         "".join(_heat_map(biography, number, sentence) for number, sentence in enumerate(biography.sentences, 1))
         if biography.done
@@ -80,7 +80,7 @@ def comparison(biographies: Sequence[Biography]) -> str:
         omitted = [
             f'<span class="chip omitted">{esc(cell.key)} missing</span>' for cell in cells if cell.state == "unstated"
         ]
-        body = f'<p>{"".join(repeated + omitted)}</p><div class="prose lines">{esc(biography.text)}</div>'
+        body = f'<p>{"".join(repeated + omitted)}</p><div class="text lines">{esc(biography.text)}</div>'
         cards.append(card(METHODS[biography.method], body, aside=f"{len(repeated)} repeated · {len(omitted)} omitted"))
     return f'<div class="pair">{"".join(cards)}</div>'
 
@@ -97,4 +97,4 @@ def sheet(biographies: Sequence[Biography], *, done: bool) -> str:
         else ""
     )
     aside = actions("biographies", biographies, table) if done else ""
-    return card(f"{len(biographies)} biographies", f'<div class="prose people scroll">{people}</div>', aside=aside)
+    return card(f"{len(biographies)} biographies", f'<div class="text people scroll">{people}</div>', aside=aside)

@@ -33,7 +33,7 @@ def gauge(record: Levelled, *, before: float | None = None) -> str:
 def written(writing: Writing) -> str:
     aside = actions("text", [writing], download("rs3", "text.rs3", rs3(writing))) if writing.done else ""
     text = card(
-        "Text", f'<p class="prose written">{_with_hard_words(writing.text, writing)}</p>{gauge(writing)}', aside=aside
+        "Text", f'<p class="text written">{_with_hard_words(writing.text, writing)}</p>{gauge(writing)}', aside=aside
     )
     hint = "Each arc runs from the supporting part to the main one (●), or joins equals. Under the relation asked for is the one that the classifier reads."
     return text + card("Structure", _diagram(writing), hint=hint)
@@ -73,14 +73,14 @@ def rewritten(rewriting: Rewriting) -> str:
         return f'<span class="kept">{text}<sup>kept</sup></span>' if change.state == "kept" else text
 
     aside = actions("rewrite", [rewriting]) if rewriting.done else ""
-    body = f'<div class="prose rewritten scroll">{_paragraphs(rewriting.sentences, [sentence(c) for c in rewriting.sentences])}</div>'
+    body = f'<div class="text rewritten scroll">{_paragraphs(rewriting.sentences, [sentence(c) for c in rewriting.sentences])}</div>'
     text = card("Rewrite", body + gauge(rewriting, before=rewriting.original_grade), aside=aside)
     if not rewriting.done:
         return text
     changes = _paragraphs(rewriting.sentences, [_diff(change) for change in rewriting.sentences])
     return text + folded(
         "What changed",
-        f'<div class="prose">{changes}</div>',
+        f'<div class="text">{changes}</div>',
         hint="Struck-out words were removed, and underlined ones added.",
     )
 

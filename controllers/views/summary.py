@@ -29,7 +29,7 @@ def summaries(summary: Summary) -> str:
         )
         aside = actions("summary", [summary]) if summary.done and key == "steered" else ""
         return card(
-            title, f'<p class="prose summary {key}">{_with_topic(text, summary)}</p>', hint=measured, aside=aside
+            title, f'<p class="text summary {key}">{_with_topic(text, summary)}</p>', hint=measured, aside=aside
         )
 
     return (
@@ -38,17 +38,17 @@ def summaries(summary: Summary) -> str:
 
 
 def article(summary: Summary) -> str:
-    top = max(passage.focus for passage in summary.passages) or 1
+    low, high = (edge(passage.focus for passage in summary.passages) for edge in (min, max))
     body = "".join(
         "</p><p>"
         * passage.opens_paragraph
-        + f'<span class="passage{"" if passage.read else " unread"}{" focused" * (passage.focus > top / 2)}" '
-        f'style="--push:{max(passage.focus, 0) / top:.2f}">{_with_topic(passage.text, summary)}</span> '
+        + f'<span class="passage{"" if passage.read else " unread"}{" focused" * (passage.focus > 0)}" '
+        f'style="--push:{(passage.focus - low) / (high - low or 1) * passage.read:.2f}">{_with_topic(passage.text, summary)}</span> '
         for passage in summary.passages
     )
     hint = "The darker a sentence, the more attention it was given; the strongest are underlined, and struck-out ones were not read."
     bag = f'<p class="hint">Topic words, in bold above: {esc(", ".join(summary.topic.words))}</p>'
-    return card("What it read", f'<div class="prose article scroll"><p>{body}</p></div>{bag}', hint=hint)
+    return card("What it read", f'<div class="text article scroll"><p>{body}</p></div>{bag}', hint=hint)
 
 
 def topic_chart(summary: Summary) -> Any:
@@ -65,7 +65,7 @@ def topic_chart(summary: Summary) -> Any:
             y=[html.escape(names[i]) for i in shown],
             x=[shares[key][i] for i in shown],
             orientation="h",
-            marker={"color": colour, "pattern": {"shape": pattern, "solidity": 0.25}},
+            marker={"color": colour, "pattern": {"shape": pattern, "solidity": 0.25, "size": 4, "fillmode": "overlay"}},
             texttemplate="%{x:.0%}",
             textposition="outside",
             cliponaxis=False,
@@ -97,12 +97,12 @@ def _styled(figure: Any) -> Any:
     axis = {"gridcolor": "rgba(128,128,128,0.2)", "zeroline": False, "automargin": True, "fixedrange": True}
     return figure.update_layout(
         template="none",
-        height=300,
+        height=340,
         margin={"l": 10, "r": 30, "t": 30, "b": 10},
         paper_bgcolor="rgba(0,0,0,0)",
         plot_bgcolor="rgba(0,0,0,0)",
         font={"color": "#7b8494", "size": 12},
-        legend={"orientation": "h", "y": 1, "yanchor": "bottom", "x": 0, "xref": "container"},
+        legend={"orientation": "h", "y": 1, "yanchor": "bottom", "x": 1, "xanchor": "right"},
         xaxis=axis,
         yaxis=axis,
     )

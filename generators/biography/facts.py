@@ -86,9 +86,12 @@ def _joined(entries: list[Entry]) -> list[Entry]:
         joined[owner] = (key or own[0], value or own[1], own[2] + joined.pop(index)[2])
 
     for index, (slot, (key, value, _)) in enumerate(zip(slots, entries, strict=True)):
+        if index not in joined:
+            continue
         stem = slot.rstrip("0123456789")
         club = _CLUB_QUALIFIER.fullmatch(slot)
-        label = place.get(slot.replace("statvalue", "statlabel").replace("namedata", "blankname"), index)
+        label_slot = slot.replace("statvalue", "statlabel").replace("namedata", "blankname")
+        label = place.get(label_slot) if label_slot != slot else None
         owner, note = None, ""
         if stem in _QUALIFIERS and slots.count(slot) == 1:
             owner, note = heads.get(slot[len(stem) :]), _QUALIFIERS[stem]
@@ -97,7 +100,7 @@ def _joined(entries: list[Entry]) -> list[Entry]:
             note = "{}" if club[2] == "years" else f"{club[2]}: {{}}"
         elif slot in _FOLLOWERS:
             owner, note = max((i for i in joined if i < index and slots[i] != "nameid"), default=None), _FOLLOWERS[slot]
-        elif label != index:
+        elif label is not None and label in joined:
             absorb(index, label, key=entries[label][1])
         elif unit := re.fullmatch(r"(height|weight)(ft|in|cm|m|lbs?|kg)", slot):
             if unit[2] == "in" and (feet := place.get("heightft", index)) < index:

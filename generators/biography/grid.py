@@ -29,8 +29,10 @@ def file_text(path: Path) -> str:
     with documents.reading(path, "an Excel workbook"):
         book = openpyxl.load_workbook(documents.checked_archive(path), read_only=True, data_only=True)
         sheets = [rows for sheet in book.worksheets if sheet.sheet_state == "visible" and (rows := _sheet_rows(sheet))]
+    # A cover sheet or a sheet of notes has no keys that we know.
+    sheets = [rows for rows in sheets if sum(is_heading(cell) for row in rows[:20] for cell in row) > 1] or sheets
     if len(sheets) > 1:
-        raise InputError(f"{path.name} has {len(sheets)} sheets with data. Save the one you want by itself.")
+        raise InputError(f"{path.name} has {len(sheets)} sheets with tables. Save the one you want by itself.")
     out = io.StringIO()
     csv.writer(out, delimiter="\t", lineterminator="\n").writerows(row for rows in sheets for row in rows)
     return out.getvalue()
@@ -65,8 +67,9 @@ def json_people(text: str) -> list[Rows] | None:
             found = [json.loads(line, object_pairs_hook=_Object) for line in text.splitlines() if line.strip()]
     except (ValueError, RecursionError) as error:
         raise InputError(f"This looks like JSON but cannot be read: {error}.") from error
-    while isinstance(found, _Object) and len(found) == 1 and isinstance(found[0][1], list | tuple):
-        found = found[0][1]  # a wrapper, as in {"people": [...]}
+    inner = found[0][1] if isinstance(found, _Object) and len(found) == 1 else None
+    if isinstance(inner, _Object) or isinstance(inner, list) and not any(isinstance(item, str) for item in inner):
+        found = inner  # a wrapper, as in {"people": [...]}
     if isinstance(found, _Object):
         return [_flat(found)]
     if all(isinstance(item, _Object) for item in found):

@@ -11,7 +11,7 @@ GENDER_KEYS = ("pronoun", "preferred pronoun", "gender", "sex", "sex or gender",
 
 _NO_FACT_KEY = re.compile(
     r"(.* )?(image|photo|picture|caption|signature|logo|portrait|avatar|footnote)s?( (size|upright|alt|caption|url))?"
-    r"|imagesize|alt|embed|module|background|landscape|upright|native name lang|.* (coordinates|url)|see|see also"
+    r"|imagesize|header|stats update|alt|embed|module|background|landscape|upright|native name lang|.* (coordinates|url)|see|see also"
 )
 _NO_VALUE = re.compile(
     r"(none|n/?a|nil|null|nan|unknown|not (yet|applicable|known)|tb[acd]|(full )?list|see .*|(film|disc|bibli)ography|\W*)\.?",

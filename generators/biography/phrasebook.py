@@ -6,6 +6,7 @@ from functools import cache
 
 from generators.biography.keys import key_words, tight
 from generators.storage import asset
+from generators.text import zipf
 
 _DEMONYM = (
     r"(?!(Bangladesh|Japan|Iran|Sudan|Jordan|Oman|Taiwan|Bhutan|Azerbaijan|\w+stan|Mali|Haiti|Fiji|Malawi|Brunei|Burundi|Djibouti)\b)"
@@ -68,7 +69,7 @@ def kind_of(key: str, value: str) -> Kind:
 def plain_kind(key: str, value: str) -> Kind:
     """Says a key in its own words, by its grammatical shape."""
     acronyms = {word.lower(): word for word in re.findall(r"\b[A-Z]{2,5}\b", key) if len(key) <= 5 or not key.isupper()}
-    name = " ".join(acronyms.get(word, word) for word in key_words(key).split()) or "entry"
+    name = " ".join(acronyms.get(word) or _unjoined(word) for word in key_words(key).split()) or "entry"
     type_, phrase = "text", f"@ {name} IS {{}}"
     if re.fullmatch(r"(?i)yes|no|true|false|y|n", value):
         name, phrase = f"{name}?", f"@ entry for {name} IS {{}}"
@@ -88,8 +89,16 @@ def plain_kind(key: str, value: str) -> Kind:
     elif re.fullmatch(rf".* {_PREPOSITION}|{_PARTICIPLE}", name):
         name, phrase = f"{name}?", f"@ entry for {name} IS {{}}"
     elif re.search(r"[^sui]s$", name.split(" of ")[0]) or re.fullmatch(rf"\w+[^sui]s {_PARTICIPLE}", name):
-        if re.fullmatch(r"[\d,.]+", value):
+        if re.fullmatch(r"[\d,.]+( (thousand|[mb]illion))?", value):
             name, phrase = f"number of {name}", f"@ number of {name} IS {{}}"
         else:
             type_, phrase = "names", f"@ {name} [include/included] {{}}"
     return Kind(name, "work", kinds()["charges"].rank - 0.5, type_, (phrase,))
+
+
+def _unjoined(word: str) -> str:
+    """Infobox keys run words together: "voicetype" is "voice type"."""
+    if len(word) < 8 or not word.isascii() or zipf(word) > 1.5:
+        return word
+    ease, cut = max((min(zipf(word[:cut]), zipf(word[cut:])), cut) for cut in range(4, len(word) - 3))
+    return f"{word[:cut]} {word[cut:]}" if ease > 3.8 else word

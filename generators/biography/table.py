@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from generators.biography import grid, keys
 from generators.biography.grid import Rows
-from generators.biography.values import spelled_date
+from generators.biography.phrasebook import known_kinds
+from generators.biography.values import MONTHS, spelled_date
 from generators.errors import InputError, check_limit, check_text, shown
 
 MOST_CHARACTERS = 1_000_000
@@ -17,6 +18,8 @@ LONGEST_KEY, LONGEST_VALUE = 100, 2000
 _GENERIC = re.compile(
     r"(key|field|attribute|property|label|item|category|fact|parameter|)/(value|detail|data|information|info|content|answer|entry|description|)s?"
 )
+_ASIDE = re.compile(r"(?i)(note|remark|comment|source|reference|unit)s?")
+_NO_PERSON = re.compile(r"(?i)(grand |sub)?totals?:?|(\([^()]*\)|\[[^][]*]|[ck]?m|kg|lb|years?|units?|[-%$€£])+")  # a row of totals, or of units
 _SECTION = re.compile(
     r"(?i)(personal|background|career|professional|contact|other) (details|information|life|history)|\w+ (career|service|work|background)|signature"
 )
@@ -31,6 +34,7 @@ class Cell:
 def read_table(text: str) -> list[list[Cell]]:
     check_text("The table", text, characters=MOST_CHARACTERS)
     text = re.sub(r"\r\n?", "\n", text.lstrip("\ufeff"))
+    text = re.sub(r"(?m)^```\w*$\n?", "", text)  # as a chat or a README wraps it
     people = grid.json_people(text)
     if people is None:
         rows, are_pairs = grid.text_rows(text)
@@ -57,6 +61,8 @@ def as_cells(pairs: object) -> list[Cell]:
         key, value = (_cleaned("" if part is None else str(part)) for part in pair)
         check_limit(f"characters in the key {shown(key)}", len(key), LONGEST_KEY)
         check_limit(f"characters in the value of {shown(key)}", len(value), LONGEST_VALUE)
+        if re.fullmatch(r"[1-5]\d{4}", value) and any(kind.type == "date" for kind in known_kinds(key)):
+            raise InputError(f"{shown(key)} is {value}, a spreadsheet's day number. Format it as a date and copy it again.")
         cells.append(Cell(" ".join(key.split()).rstrip(": "), _plain_date(value)))
     return cells
 
@@ -68,6 +74,9 @@ def _cleaned(text: str) -> str:
 
 def _plain_date(value: str) -> str:
     """A date in figures is spelled out, unless it could be read two ways."""
+    if short := re.fullmatch(r"(\d{1,2})[- ]([A-Za-z]{3,4})\.?[- ](\d{4})", value):
+        months = (number for number, name in enumerate(MONTHS, 1) if name.lower().startswith(short[2].lower()))
+        return spelled_date(int(short[3]), next(months, 0), int(short[1])) or value
     match = re.fullmatch(r"(\d{1,4})([-/.])(\d{1,2})\2(\d{1,4})(?:[ T]0?0:00(?::00)?(?:\.0+)?Z?)?", value)
     if not match:
         return value
@@ -96,13 +105,17 @@ def _oriented(rows: Rows) -> list[Rows]:
     header, body = rows[top], rows[top + 1 :]
     if len(used) == 2 and _GENERIC.fullmatch("/".join(map(keys.key_words, header))):
         return [_pairs(rows[:top] + body)]
+    if len(used) == 2 and not any(keys.is_heading(row[0]) for row in rows) and sum(keys.is_heading(row[1]) for row in rows) > max(1, len(rows) / 2):
+        return [_pairs([row[::-1] for row in rows])]
     along = sum(map(keys.is_heading, header[1:])) / (len(used) - 1)
     down = sum(keys.is_heading(row[0]) for row in body) / max(len(body), 1)
     if len(used) == 2 and (
         down >= along and (down or len(body) < 2 or not _is_sheet(header)) or not body and not along
     ):
         return [_pairs(rows)]
-    if down > along:
+    if down > along:  # one person a column
+        if aside := next(filter(_ASIDE.fullmatch, header[2:]), None):
+            raise InputError(f"The column {shown(aside)} is neither the keys nor a person's values. Leave it out of the copy.")
         return [_pairs([[row[0], row[column]] for row in rows[top:]]) for column in range(1, len(used))]
     if not along and not keys.is_heading(header[0]):
         raise InputError(
@@ -113,7 +126,8 @@ def _oriented(rows: Rows) -> list[Rows]:
             raise InputError(
                 f"Column {used[column] + 1} has values but no heading. If a value holds the separator, put it in quotes."
             )
-    return [[[key, value] for key, value in zip(header, row, strict=True) if key] for row in body if row != header]
+    people = (row for row in body if row != header and not _NO_PERSON.fullmatch("".join(row[:1]) or "".join(row)))
+    return [[[key, value] for key, value in zip(header, row, strict=True) if key] for row in people]
 
 
 def _is_sheet(header: Sequence[str]) -> bool:

@@ -18,8 +18,12 @@ _TAKES_THE = re.compile(
     r"(\w+ ){0,3}(University|Institute|Academy|School|College|Order|Battle|Republic|Kingdom|Society|Ministry|Medal|Legion) (of|for)\b|"
     r"[^(,]*\b(Prize|Award|Medal|Cross|Party|Army|Navy|Force|Corps|Empire|Republic|Agency|Society|Council|Service|War(?! I)|Wars|Olympics|Fellowship)\b(?!s)"
 )
+_COUNTRY = re.compile(
+    r"USA?|U\.S\.|UK|United \w+|England|Scotland|France|Germany|Italy|Spain|Switzerland|Russia|China|Japan|India|Canada|"
+    r"Australia|Brazil"
+)
 _GOES_ON = re.compile(
-    r"(Jr|Sr|Inc|Ltd|II|III|IV)\b|\d+(st|nd|rd|th) |\d{4}\b\W*$|(Duke|Duchess|Earl|Count|Countess|Prince|Princess|King|Queen) of|n[eé]e "
+    r"(Jr|Sr|Inc|Ltd|II|III|IV)\b|\d+(st|nd|rd|th) |\d{4}([-–]\w+)?\W*$|(Duke|Duchess|Earl|Count|Countess|Prince|Princess|King|Queen) of|n[eé]e "
 )
 
 
@@ -51,7 +55,7 @@ def _pieces(line: str) -> list[str]:
 
 def _items(value: str, goes_on: Callable[[str, str], object] = lambda before, piece: False) -> list[str]:
     if "\n" in value:
-        return list(dict.fromkeys(value.split("\n")))
+        return list(dict.fromkeys(re.sub(r"\n(?=\d{4}[-–]\w+$)", ", ", value, flags=re.M).split("\n")))
     items: list[str] = []
     for piece in _pieces(value):
         if items and (_GOES_ON.match(piece) or goes_on(items[-1], piece)):
@@ -94,25 +98,22 @@ def _ailment(value: str) -> str:
 
 
 def _bodies(value: str) -> str:
-    def is_campus(before: str, piece: str) -> bool:
-        return (
-            bool(re.search(SCHOOL, before.split(", ")[-1]) and not re.search(SCHOOL, piece) and not piece.isupper())
-            or ", " in before
-            and not re.search(SCHOOL, piece)
-            and bool(re.search(SCHOOL, before))
-        )
+    def is_where(before: str, piece: str) -> bool:
+        """As in "Wadham College, Oxford" and "CERN, Switzerland"."""
+        is_town = re.search(SCHOOL, before) and not re.search(SCHOOL, piece) and not piece.isupper()
+        return bool(is_town or _COUNTRY.fullmatch(piece) and not _COUNTRY.fullmatch(before))
 
-    return _list([_the(item) for item in _items(value, is_campus)])
+    return _list([_the(item) for item in _items(value, is_where)])
 
 
 def _works(value: str) -> str:
     items = _items(value, lambda before, piece: piece[0].islower())
-    could_be_one_title = "\n" not in value and all(" " not in item for item in items) and len(items) <= 3
+    could_be_one_title = "\n" not in value and all(" " not in item.split(" (")[0] for item in items) and len(items) <= 3
     return value if could_be_one_title else _list(items)
 
 
 def _date(value: str) -> str:
-    value = re.sub(r"\b0(?=\d [A-Z])", "", value.replace("\n", ", "))
+    value = re.sub(r"\b0(?=\d [A-Z]|\d{3}\b)", "", value.replace("\n", ", "))
     if re.match(r"(?i)(on|in|around|about|before|after|between)\b", value):
         return value[0].lower() + value[1:]
     if circa := re.match(r"(?:c\.|ca\.|circa) ?", value):
@@ -137,7 +138,7 @@ def _span(value: str) -> str:
 
 def _count(value: str) -> str:
     number, rest = re.split(r"(?<=\d)(?!\d)", value, maxsplit=1)
-    rest = re.sub(r"^[:;\n]\s*", ", ", rest).replace("\n", ", ")
+    rest = re.sub(r"^[:;\n]\s*|^ (?=[A-Z])", ", ", rest).replace("\n", ", ")
     if re.match(r" (child|son|daughter|kid|step|adopt)", rest):
         return number + rest
     return f"{'no' if number == '0' else number} {'child' if number == '1' else 'children'}{rest}"
@@ -161,6 +162,7 @@ _WORDINGS: dict[str, Callable[[str], str]] = {
         "\n", ", "
     ),
     "place": lambda value: _the(value.replace("\n", ", ")) if "," not in value else value.replace("\n", ", "),
+    "homes": lambda value: listed([line if "," in line else _the(line) for line in value.split("\n")]),
     "places": lambda value: _list([_the(item) for item in _items(value)]),
     "work": lambda value: "“" + value.replace("\n", " ").strip('"“”') + "”",
     "works": _works,

@@ -16,7 +16,8 @@ _LISTS = re.compile(
 _UNSEEN = re.compile(
     r"cit(e|ation).*|harv.*|sfn.*|efn.*|refn?|r|rp|cn|fact|flagicon.*|flagdeco|coord|collapsed .*|.* needed|when|ipa.*|audio|.*icon|age.*"
 )
-_SIGNS = {"ndash": "–", "snd": " – ", "spaced ndash": " – ", "mdash": "—", "nbsp": " ", "·": "\n", "dot": "\n", "br": "\n",
+_SIGNS = {"ndash": "–", "snd": " – ", "spaced ndash": " – ", "mdash": "—", "nbsp": " ", "·": "\n", "dot": "\n",
+    "•": "\n", "br": "\n",
           "break": "\n", "!": "|", "'": "'", "'s": "'s", "kia": "(killed in action)"}  # fmt: skip
 
 
@@ -92,13 +93,13 @@ def _template_text(template: Any) -> str:
     if name in _SIGNS or _UNSEEN.fullmatch(name):
         return _SIGNS.get(name, "")
     if _LISTS.fullmatch(name):
-        return "\n".join(given)
+        return "\n".join(["", *given, ""])
     if re.match(r"(birth|death|start|end)[ -](date|year)|bda|dda|dob", name):
         return _date(given[:1] if "year" in name else given[:3])
     if name in ("marriage", "married") and given:
         person, start, end = [*given, "", ""][:3]
         reason = named.get("end", named.get("reason", "")).rstrip(".")
-        ended = {"div": "divorced", "d": "died", "": "until"}.get(reason, reason)
+        ended = {"div": "divorced", "d": "died", "w": "widowed", "": "until"}.get(reason, reason)
         notes = [f"m. {start}"] * bool(start) + [f"{ended} {end}"] * bool(end)
         return f"\n{person} ({'; '.join(notes)})\n" if notes else person
     if name in ("convert", "cvt"):
@@ -113,7 +114,9 @@ def _template_text(template: Any) -> str:
         return "".join(given[-1:])
     if re.fullmatch(r"[A-Z]{3}", str(template.name).strip()) and not given:
         return name.upper()  # a country's code
-    return " ".join(given if name.startswith("post") else given[:1])
+    if name in ("longitem", "resize", "color", "font color"):  # a style comes first
+        return "".join(given[-1:])
+    return " ".join(given if name.startswith("post") else given[:1]) or " "
 
 
 def _date(parts: list[str]) -> str:

@@ -25,6 +25,7 @@ class Row:
     limit: int  # or at this many tokens
     source: int = 0  # which source of the memory it reads
     bias: Tensor | None = None  # (source length,), added to cross-attention: a focus, or HIDDEN for a deleted cell
+    refocus: Callable[[Sequence[int]], Tensor | None] | None = None  # after each token, a new bias or None
     rules: Sequence[Rule] = ()
     steering: Sequence["Steering"] = ()  # at each token, the first that applies
     draft: Sequence[int] = ()  # a text to guess the coming tokens from; it changes the speed, not the result
@@ -75,6 +76,15 @@ class Batch:
 
         hidden = network.embed(network.embeddings[tokens], positions)
         return network.run(hidden, positions, length, extend, self.memory, self.bias)
+
+    def refocus(self, index: int) -> bool:
+        """Whether the row has asked for a new bias."""
+        row = self.rows[index]
+        bias = row.refocus(row.tokens) if row.refocus else None
+        if bias is not None:
+            row.bias = bias
+            self.bias[index, : len(bias)] = bias.to(self.bias)
+        return bias is not None
 
     def park(self, index: int, row: Row) -> None:
         """Gives `row` the cache at `index`, so that it can go on in a later batch."""

@@ -5,6 +5,7 @@ no row depends on its batch, and gradients pass through, so that PPLM works in e
 """
 
 import warnings
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -54,9 +55,11 @@ class _Product(torch.autograd.Function):
 class Int8Linear(nn.Module):
     weight = None  # T5 looks for this attribute
 
-    def __init__(self, linear: nn.Linear) -> None:
+    def __init__(self, linear: nn.Linear, *, steered: bool = False) -> None:
         super().__init__()
         self.matrix = _Matrix(linear.weight.detach())
+        if steered:  # much quicker from the float weights than on first use
+            self.matrix.transposed = _Matrix(linear.weight.detach().T.contiguous())
         self.offset = None if linear.bias is None else linear.bias.detach().clone()
 
     def forward(self, rows: Tensor) -> Tensor:
@@ -64,11 +67,12 @@ class Int8Linear(nn.Module):
         return product if self.offset is None else product.add_(self.offset)
 
 
-def quantize(model: nn.Module) -> None:
-    """Replaces every linear layer of `model`."""
+def quantize(model: nn.Module, *, steered: Iterable[nn.Module] = ()) -> None:
+    """Replaces every linear layer of `model`. Those within `steered` are made ready for gradients now."""
+    ready = {id(part) for module in steered for part in module.modules()}
     for parent in list(model.modules()):
         for name, child in parent.named_children():
             if isinstance(child, nn.Linear):
-                setattr(parent, name, Int8Linear(child))
+                setattr(parent, name, Int8Linear(child, steered=id(child) in ready))
     for weight in model.parameters():
         weight.data = weight.data.clone()  # lets go of the mapped file of float weights

@@ -39,7 +39,8 @@ def decode(network: Network, memory: Memory, rows: Sequence[Row], *, beams: int 
                 if _paused(row):
                     batch.park(index, row)
                     break
-                if token != guess or step and step.after:  # a perturbed cache outdates the rest of the draft
+                # A new bias, like a perturbed cache, outdates the rest of the draft.
+                if batch.refocus(index) or token != guess or step and step.after:
                     going.append((index, row))
                     break
         batch.reorder(search.advance(batch) if search else going)
@@ -79,7 +80,7 @@ class _Position:
 
 def _scores(batch: Batch, row: Row, position: _Position, clean: Tensor) -> tuple[Tensor, Step | None]:
     row.states.append(position.at(-1))
-    steering = next((steering for steering in row.steering if steering.applies(row.tokens, clean)), None)
+    steering = next((steering for steering in row.steering if steering.applies(row, clean)), None)
     if steering:
         scores, step = pplm.perturb(batch, position.index, position.at, clean, steering)
     else:

@@ -7,7 +7,7 @@ from typing import Protocol
 import torch
 from torch import Tensor
 
-from generators.decoding.batch import Batch
+from generators.decoding.batch import Batch, Row
 from generators.decoding.network import Function, Network
 from generators.decoding.trace import Candidates, PPLMSettings, Step
 
@@ -33,10 +33,15 @@ class Steering:
     attribute: Attribute
     settings: PPLMSettings
 
-    def applies(self, tokens: Sequence[int], log_probs: Tensor) -> bool:
-        if not self.settings.step or len(tokens) < 2 or not self.attribute.wanted(tokens):  # else nothing is cached
+    def applies(self, row: Row, log_probs: Tensor) -> bool:
+        tokens, settings = row.tokens, self.settings
+        if not settings.step or len(tokens) < 2 or not self.attribute.wanted(tokens):  # at first, nothing is cached
             return False
-        return self.settings.every_token or self.attribute.within_reach(tokens, log_probs)
+        if settings.every_token:
+            return True
+        # Offsets that pile up on the same positions are what makes PPLM repeat itself.
+        recent = (row.steps.get(position) for position in range(len(tokens) - settings.window + 1, len(tokens)))
+        return not any(step and step.after for step in recent) and self.attribute.within_reach(tokens, log_probs)
 
 
 @torch.enable_grad()

@@ -1,5 +1,6 @@
 """Rules that more than one generator plugs into the loop."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
 import torch
@@ -9,18 +10,18 @@ from generators.decoding.batch import Rule
 from generators.decoding.network import HIDDEN
 
 
-def no_repeat(size: int, *, unless_in: Sequence[int] = ()) -> Rule:
-    """No run of `size` tokens is written twice, or more often than `unless_in` has it."""
+def no_repeat(size: int, *, unless_in: Sequence[int] = (), only: Callable[[int], bool] = lambda token: True) -> Rule:
+    """No run of `size` tokens is written twice, or more often than `unless_in` has it, if `only` holds for its last."""
 
     def runs(tokens: Sequence[int]) -> list[tuple[int, ...]]:
         return list(zip(*(tokens[shift:] for shift in range(size)), strict=False))
 
-    allowed = runs(unless_in)
+    allowed = Counter(runs(unless_in))
 
     def rule(tokens: Sequence[int], scores: Tensor) -> None:
         tail = tuple(tokens[len(tokens) - size + 1 :])
         seen = [run for run in runs(tokens) if run[:-1] == tail]
-        if banned := [run[-1] for run in seen if seen.count(run) >= allowed.count(run)]:
+        if banned := [run[-1] for run in seen if seen.count(run) >= allowed[run] and only(run[-1])]:
             scores[banned] = HIDDEN
 
     return rule
@@ -61,8 +62,12 @@ def opening(phrases: Sequence[Sequence[int]], start: int, *, then: Sequence[Rule
     return rule
 
 
-def veto(objects: Callable[[Sequence[int], int], bool], *, tries: int = 50) -> Rule:
-    """Strikes the best token while `objects(tokens, token)`: for checks too slow to run on a whole vocabulary."""
+def veto(objects: Callable[[Sequence[int], int], bool], *, last_resort: Collection[int], tries: int = 20) -> Rule:
+    """Strikes the best token while `objects(tokens, token)`: for checks too slow to run on a whole vocabulary.
+
+    After `tries` strikes, only the tokens of `last_resort` are considered. If all of those fail, the best one stands.
+    """
+    index = torch.tensor(sorted(last_resort))
 
     def rule(tokens: Sequence[int], scores: Tensor) -> None:
         for _ in range(tries):
@@ -70,5 +75,10 @@ def veto(objects: Callable[[Sequence[int], int], bool], *, tries: int = 50) -> R
             if not objects(tokens, best):
                 return
             scores[best] = HIDDEN
+        ranked = [token for token in index[scores[index].argsort(descending=True)].tolist() if scores[token] > HIDDEN]
+        if ranked:
+            best = next((token for token in ranked if not objects(tokens, token)), ranked[0])
+            score = float(scores[best])
+            scores.fill_(HIDDEN)[best] = score
 
     return rule

@@ -15,7 +15,7 @@ from generators.decoding.trace import Step
 from generators.readability import checks, levels
 from generators.readability.bags import level_bag
 from generators.readability.edits import edits_for
-from generators.readability.records import Change, RewriteRequest, Rewriting
+from generators.readability.records import LEVEL_PPLM, Change, RewriteRequest, Rewriting
 from generators.text import SENTENCE_END, sentences, words
 
 SENTENCES = 6  # in a batch; the first batch is smaller, so that text shows sooner
@@ -47,7 +47,7 @@ class Job:
 
 def load() -> Network:
     meaning.embedder(), meaning.entailer()
-    return models.trained_network("rewriter")
+    return models.trained_network("rewriter", steered_layers=LEVEL_PPLM.layers)
 
 
 def generate(request: RewriteRequest) -> Iterator[Rewriting]:

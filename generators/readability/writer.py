@@ -36,7 +36,7 @@ _CONNECTIVES = sorted(
 
 @cache
 def load() -> tuple[Network, nn.Module]:
-    network = models.trained_network("writer")
+    network = models.trained_network("writer", steered_layers=6)  # the classifier looks ahead through all
     classifier = nn.Linear(network.model.config.d_model, len(NAMES))
     classifier.load_state_dict(models.head_weights("writer"))
     return network, models.placed(classifier, quantize=False)

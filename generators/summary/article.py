@@ -7,7 +7,7 @@ from typing import Any
 from generators.text import english_paragraphs, sentences
 
 MOST_WORDS = 20_000
-LONGEST_SENTENCE = 1200  # characters; a longer run is read in parts
+LONGEST_SENTENCE = 600  # characters; a longer run is read in parts
 
 
 @dataclass(frozen=True)

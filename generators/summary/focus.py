@@ -60,7 +60,7 @@ class Reading:
         topical = {
             "likeness": likeness,
             "neighbours": np.convolve(np.pad(likeness, 1, mode="edge"), [0.5, 0, 0.5], "valid"),
-            "hits": np.sqrt(hits),
+            "hits": np.sqrt(hits) if hits.any() else likeness.clip(min=0) ** 2,  # the article has other words for it
             "any hit": hits > 0,
             "lda": [of_topic[found].sum() / (len(found) + 3) for found in columns],
             "likeness at the lead": standard(likeness) / np.sqrt(1 + self.place),
@@ -75,12 +75,9 @@ def standard(values: Vector) -> Vector:
 
 def is_about(features: dict[str, Vector], topic: Topic) -> bool:
     """Whether the article says anything on the topic. In a long bag, a stray word or two is chance."""
-    likeness, hits = features["likeness"].max(), (features["hits"] ** 2).sum()
-    return bool(
-        likeness >= LEAST_LIKENESS
-        or hits > 0
-        and (len(topic.words) <= 5 or likeness + 0.03 * min(hits, 6) >= LEAST_LIKENESS)
-    )
+    likeness, hits = features["likeness"].max(), (features["any hit"] * features["hits"] ** 2).sum()
+    enough = len(topic.words) <= 5 or likeness + 0.04 * hits >= LEAST_LIKENESS
+    return bool(likeness >= LEAST_LIKENESS or hits > 0 and enough)
 
 
 @cache

@@ -6,30 +6,32 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import torch
 
 from generators import meaning, models
 from generators.catalog import SUMMARIZER
-from generators.decoding import loop, rules
+from generators.decoding import loop
 from generators.decoding.attributes import Bag
 from generators.decoding.batch import Row
 from generators.decoding.network import Memory, Network
 from generators.decoding.pplm import Steering
 from generators.summary import focus, grounding
 from generators.summary.article import Article
-from generators.summary.records import LENGTHS, Passage, Summary, SummaryRequest
+from generators.summary.attention import Focus
+from generators.summary.records import LENGTHS, PPLM, Passage, Summary, SummaryRequest
 from generators.summary.topics import Topic, Vector, entropy, topic_model
 from generators.text import FUNCTION_WORDS, lemma, lemmas, words
 
 WINDOW = 1022  # the tokens that the model can read, between its two markers
 FEWEST_WORDS = 40
-GAIN, TOPICAL, HIGHEST = 1.0, 1.5, 2.0  # tuned on NEWTS train
+TOPICAL = 1.75  # how much more the topic counts than in the regression; tuned on NEWTS train
+CORE_TOPICAL = 4.0
+REACH = 0.005
 KEPT_SECONDS = 300
 
 
 def load() -> Network:
     meaning.embedder()
-    return models.base_network(SUMMARIZER)
+    return models.base_network(SUMMARIZER, steered_layers=PPLM.layers)
 
 
 class Prepared:
@@ -40,7 +42,7 @@ class Prepared:
         self.reading = focus.Reading(article)
         spaced = [" " * bool(index) + sentence for index, sentence in enumerate(article.sentences)]
         self.tokens: list[list[int]] = self.network.tokenizer(spaced, add_special_tokens=False).input_ids
-        self.grounded = grounding.grounded(self.network, article.text)
+        self.grounded = grounding.grounded(self.network, article.text, [token for own in self.tokens for token in own])
         self._encoded: tuple[list[list[int]], Memory] | None = None
 
     def passages(self, scores: Vector) -> list[int]:
@@ -99,10 +101,8 @@ def drafts(source: Prepared, requests: Sequence[SummaryRequest]) -> tuple[Memory
         steered = bool(request.strength and (request.focus or request.pplm)) and focus.is_about(own, request.topic)
         focused = steered and request.focus
         scores = focus.scores(own, topical=TOPICAL * (1 + request.strength) / 2 if focused else 0)
-        read = source.passages(scores)
-        bias = np.zeros(len(scores))
-        if focused:
-            bias[read] = GAIN * request.strength * focus.standard(scores[read]).clip(max=HIGHEST)
+        core = int(focus.scores(own, topical=CORE_TOPICAL).argmax())
+        read = source.passages(np.where(np.arange(len(scores)) == core, np.inf, scores) if focused else scores)
         tokens = [
             network.tokenizer.bos_token_id,
             *(token for index in read for token in source.tokens[index]),
@@ -118,12 +118,15 @@ def drafts(source: Prepared, requests: Sequence[SummaryRequest]) -> tuple[Memory
             stops=frozenset([network.end]),
             limit=longest + 100,
             source=sources.index(tokens),
-            bias=torch.tensor([0.0, *np.repeat(bias[read], [len(source.tokens[index]) for index in read])]),
-            rules=[rules.no_repeat(3), grounding.whole_length(network, shortest, longest), source.grounded],
+            rules=[*grounding.no_repeats(network, tokens), grounding.whole_length(network, shortest, longest), source.grounded],
             draft=tokens,
         )
+        bias = np.zeros(len(scores))
+        if focused:
+            lens = Focus(network, [source.tokens[index] for index in read], scores[read], core=read.index(core) if core in read else 0, strength=request.strength, length=longest)
+            row.bias, row.refocus, bias[read] = lens.bias(), lens, lens.by_sentence
         if steered and request.pplm and (bag := _bag(source, request.topic)):
-            row.steering = [Steering(Bag(bag), replace(request.pplm, step=request.pplm.step * request.strength))]
+            row.steering = [Steering(Bag(bag, reach=REACH), replace(request.pplm, step=request.pplm.step * request.strength**0.5))]
         found.append(Draft(row, read, bias, steered))
     return source.encode(sources), found
 

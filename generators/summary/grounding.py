@@ -1,47 +1,74 @@
-"""Keeps a summary whole and honest: no name or number that the article lacks, no stutter, and an end on a full sentence."""
+"""Keeps a summary whole and honest: no name or number that the article lacks, no stutter, an end on a full sentence."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from torch import Tensor
 
 from generators.decoding import rules
 from generators.decoding.batch import Rule
-from generators.decoding.network import Network
-from generators.text import SENTENCE_END, WORD, names_and_numbers, plain, sentences, vocabulary
+from generators.decoding.network import HIDDEN, Network
+from generators.text import SENTENCE_END, names_and_numbers, sentences, vocabulary, words, zipf
 
-_TITLE = re.compile(r"\b(Mr|Mrs|Ms|Dr|Prof|St|Gen|Sen|Rep|Gov|Lt|Sgt|Col|Capt|No|vs|[A-Z])\.$|\d\.$(?<!\d{4}\.)")
+# A full stop after a title, an initial or a number other than a year may not be a sentence's.
+_NOT_THE_END = re.compile(r"\b(Mr|Mrs|Ms|Dr|Prof|St|Gen|Sen|Rep|Gov|Lt|Sgt|Col|Capt|No|vs|[A-Z])\.$|\d\.$(?<!\d{4}\.)")
+_STUTTER = re.compile(r"\b(\w{2,})s?[,.]? (?:and |or )?\1s?$|\b(?!that|with|from|than|they|have|will|were|more)(\w{4,}?)s?[,.]? \w+[,.]? \2s?$|\b(\w{4,}) of the \3$")
+_FALSE_STOP = re.compile(r"\b[a-z]{4,}\. [a-z]+$|[.,]\s?[.,]+$")
 
 
-def grounded(network: Network, article: str) -> Rule:
-    known = vocabulary(article)
-    written = {plain(word) for word in WORD.findall(article)} | {word.lower() for word in article.split()}
-    beginnings = {word[:size] for word in written for size in range(1, len(word) + 1)}
-    doubled = set(re.findall(r"\b(\w+) \1\b", article.lower()))
+def no_repeats(network: Network, article: Sequence[int]) -> list[Rule]:
+    """A repeat is stopped where a word starts, and later at a name: stopped inside one, the model would misspell it.
 
-    def objects(tokens: Sequence[int], token: int) -> bool:
-        before, piece = network.text(tokens[-12:]), network.text([token])
-        recent = before.split(" ", 1)[-1] if len(tokens) > 12 else before
-        text = recent + piece
-        last = re.search(r"[^\W_][\w,.:'’]*$", text)
-        if not piece[:1].isalnum() and not re.search(r"\d[,.:]$|\ufffd", text):  # the word before is complete
-            ended = WORD.findall(recent)[-1:]
-            if ended and names_and_numbers(recent) & vocabulary(ended[0]) - known:
-                return True
-        if (
-            (twice := re.search(r"\b(\w+),? (?:and )?\1$", text.lower()))
-            and twice[1] not in doubled
-            and twice[1] in written
-            and len(twice[1]) > 2
-        ):
-            return True
-        if not last or not piece[-1:].isalnum():
+    A term that the article repeats may be repeated.
+    """
+
+    def starts(pattern: str) -> Callable[[int], bool]:
+        return lambda token: bool(re.match(pattern, network.text([token])))
+
+    markers = [network.tokenizer.bos_token_id, network.tokenizer.pad_token_id, network.tokenizer.unk_token_id]
+    return [rules.ban(markers), rules.no_repeat(3, unless_in=article, only=starts(" [a-z]")), rules.no_repeat(6, only=starts(" "))]
+
+
+def grounded(network: Network, article: str, tokens: Sequence[int]) -> Rule:
+    """A name or number is spelled as in the article, whose `tokens` these are, so one that is begun can be finished."""
+    own_tokens, lowered, written = set(tokens), article.lower(), set(words(article))
+    whole = written | {re.sub(r"['’]s$|(?<=\d)[a-z]+$", "", word) for word in written}
+    pieces = {token: network.text([token]) for token in own_tokens}
+    begun, chunk = set(whole), ""
+    for token in tokens:
+        chunk = pieces[token] if pieces[token].startswith(" ") else chunk + pieces[token]
+        begun.update(words(chunk)[-1:])
+    known, pairs = vocabulary(article), set(pairwise(tokens))
+
+    def is_foreign(text: str, spellings: set[str]) -> bool:
+        """Whether `text` ends in a name or number that is not among `spellings`."""
+        last = re.sub(r"['’]s$", "", "".join(words(text)[-1:]))
+        if last in spellings:
             return False
-        # A name or number under way must be the beginning of one in the article.
-        word = WORD.findall(text)[-1]
-        return bool(names_and_numbers(text) & vocabulary(word) - known) and plain(word) not in beginnings
+        if last.islower() and last[0].isalpha():  # "seven" may stand for "7"
+            return bool(names_and_numbers(last) - known)
+        return bool(names_and_numbers(text) & vocabulary(last) or re.search("[a-z][A-Z]", last))
 
-    return rules.veto(objects)
+    def objects(before_tokens: Sequence[int], token: int) -> bool:
+        before, piece = network.text(before_tokens[-12:]), network.text([token])
+        before = "of " + before.split(" ", 1)[-1] if len(before_tokens) > 12 else before
+        text = before + piece
+        if not piece.isascii():  # perhaps only part of a character
+            return (before_tokens[-1], token) not in pairs and not (piece[0] == " " and token in own_tokens)
+        if not before and piece.strip().islower() and piece.strip() not in article.split()[:1]:
+            return True
+        for pattern, own in ((_STUTTER, text.lower()), (_FALSE_STOP, text)):
+            if (odd := pattern.search(own)) and odd.group() not in lowered and (not piece[-1:].isalnum() or words(own)[-1] in known):
+                return True
+        goes_on = re.search(r"\w\0(\w|'$|'[^s])|\d[,.:]?\0\d|\d\0[,.:]$", f"{before[-2:]}\0{piece}")
+        if goes_on and len(piece) > 3 and (glued := words(text)[-1]) not in begun and not zipf(glued):
+            return True
+        if not goes_on and re.search(r"\w$|\d[,.:]$", before) and is_foreign(before, whole):
+            return True
+        return piece[-1:].isalnum() and is_foreign(text, begun)
+
+    return rules.veto(objects, last_resort=own_tokens)
 
 
 def whole_length(network: Network, shortest: int, longest: int) -> Rule:
@@ -50,15 +77,16 @@ def whole_length(network: Network, shortest: int, longest: int) -> Rule:
     def rule(tokens: Sequence[int], scores: Tensor) -> None:
         tail = network.text(tokens[-4:])
         if len(tokens) < shortest or not SENTENCE_END.search(tail):
-            scores[network.end] = float("-inf")
-        elif (
-            len(tokens) >= longest
-            and not _TITLE.search(tail)
-            and network.text([int(scores.argmax())])[:2].strip().isupper()
-        ):
-            scores[network.end] = 1.0
+            scores[network.end] = HIDDEN
+        elif len(tokens) >= longest and ends_sentence(tail):
+            opens_sentence = network.text([int(scores.argmax())])[:2].strip().isupper()
+            scores[network.end] += 100 * opens_sentence
 
     return rule
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(SENTENCE_END.search(text)) and not _NOT_THE_END.search(text)
 
 
 def whole_sentences(text: str) -> str:

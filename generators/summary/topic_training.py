@@ -32,6 +32,7 @@ def train(data: Path, out: Path, *, seed: int = 0, counts: Sequence[int] | None 
     cased, lower = _news(data, random.Random(seed)) if shipped else (_own_documents(data), [])
     kept = _common_words(cased)
     texts = [[word for word in lemmas(text) if word in kept] for text in tqdm([*cased, *lower], "Reading")]
+    random.Random(seed).shuffle(texts)
     dictionary = Dictionary(texts)
     dictionary.filter_extremes(no_below=max(2, len(texts) // 600), no_above=0.16 if shipped else 0.7)
     if len(dictionary) < 20:
@@ -39,12 +40,12 @@ def train(data: Path, out: Path, *, seed: int = 0, counts: Sequence[int] | None 
     # A word counts at most three times in a document, so that no single story makes a topic.
     corpus = [[(word, min(count, 3)) for word, count in dictionary.doc2bow(text)] for text in texts]
     fitted = []
-    for count in counts or ((30, 40) if shipped else sorted({max(2, min(n, len(texts) // 5)) for n in (5, 10, 20)})):
+    for count in counts or ((32,) if shipped else sorted({max(2, min(n, len(texts) // 5)) for n in (5, 10, 20)})):
         lda = LdaModel(
             corpus,
             count,
             dictionary,
-            passes=max(8, 2000 // len(texts)),
+            passes=max(15, 2000 // len(texts)),
             alpha=[0.05] * count,
             eta=0.05,
             random_state=seed,

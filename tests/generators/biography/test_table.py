@@ -37,6 +37,8 @@ def read(text):
         "| Key | Value |\n|---|---|\n| name | [Mira Søby](x) |\n| birth date | 21 April 1950 |\n| occupation | potter, teacher |",
         json.dumps(dict(MIRA)),
         json.dumps(MIRA),
+        "```csv\nname;birth date;occupation\n;(day);\nMira Søby;21-Apr-1950;potter, teacher\nTotal;;1\n```",
+        "Mira Søby\tname\n1950-04-21\tbirth date\npotter, teacher\toccupation",
         json.dumps(
             {"people": [{"name": "Mira Søby", "birth": {"date": "1950-04-21"}, "occupation": "potter, teacher"}]}
         ),
@@ -83,6 +85,8 @@ def test_repeated_keys_and_ambiguous_dates_stay():
     [
         (" \n", "empty"),
         ("a\0b: c", "binary"),
+        ("name: A\nbirth date: 18374", "day number"),
+        ("name,Al,Notes\noccupation,poet,checked\nspouse,Bo,", "'Notes' is neither"),
         ("just a sentence", "No table"),
         ('{"name": "A",', "JSON"),
         ('{"a":' * 9 + "1" + "}" * 9, "nesting"),
