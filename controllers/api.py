@@ -1,4 +1,4 @@
-"""The HTTP API: one named endpoint for each task, which takes the options of `steerlight batch` and returns its JSON."""
+"""The HTTP API: one named endpoint for each task, with the options and the JSON of `steerlight batch`."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,9 +10,15 @@ from generators import tasks
 from generators.summary.topics import listing
 
 DESCRIPTIONS = {
-    "biography": 'Biographies from a table. Request: {"table": "name: Ada\\noccupation: poet"} or {"cells": [[key, value]]}.',
-    "summarize": 'A summary steered toward a topic. Request: {"article": "…", "topic": name or "words": […], "strength": 1}.',
-    "write": 'Text from keyphrases. Request: {"keyphrases": [[…], […]], "relations": ["cause"] or "tree": {…}, "level": 3}.',
+    "biography": (
+        'Biographies from a table. Request: {"table": "name: Ada\\noccupation: poet"} or {"cells": [[key, value]]}.'
+    ),
+    "summarize": (
+        'A summary steered toward a topic. Request: {"article": "…", "topic": name or "words": […], "strength": 1}.'
+    ),
+    "write": (
+        'Text from keyphrases. Request: {"keyphrases": [[…], […]], "relations": ["cause"] or "tree": {…}, "level": 3}.'
+    ),
     "rewrite": 'A text at a reading level. Request: {"text": "…", "level": 3, "keep": [terms]}.',
 }
 

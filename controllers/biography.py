@@ -18,7 +18,8 @@ from generators.errors import InputError
 
 def build() -> None:
     introduce(
-        "Paste a table about a person, or a sheet of people, and get prose that states each fact once. Each cell greys out as a sentence states it.",
+        "Paste a table about a person, or a sheet of people, and get prose that states each fact once. Each cell "
+        "greys out as a sentence states it.",
         "biography",
     )
     first = examples("biography")[0]["table"]
@@ -128,7 +129,7 @@ def build() -> None:
     runner.on(compare, [table, method, edits], options, show_comparison, [compared])
 
 
-def _editors(text: str) -> tuple[Any, dict[str, list[str]]]:
+def _editors(text: str) -> tuple[Any, dict[str, Any]]:
     """The parsed table, and its keys with those that are described by default."""
     import pandas
 
@@ -137,19 +138,13 @@ def _editors(text: str) -> tuple[Any, dict[str, list[str]]]:
     except InputError:  # half-typed; running it will say why
         return pandas.DataFrame(columns=["Key", "Value"]), {"choices": [], "value": []}
     every = [cell for person in request.people for cell in person]
-    keys = {
-        "choices": list(dict.fromkeys(cell.key for cell in every)),
-        "value": list(dict.fromkeys(cell.key for cell in every if request.why_ignored(cell) != "private")),
-    }
     private = {cell.key for cell in every if request.why_ignored(cell) == "private"}
-    keys["value"] = [key for key in keys["value"] if key not in private]
+    names = list(dict.fromkeys(cell.key for cell in every))
+    keys = {"choices": names, "value": [name for name in names if name not in private]}
     if len(request.people) == 1:
         return pandas.DataFrame([(cell.key, cell.value) for cell in every], columns=["Key", "Value"]), keys
-    rows = [
-        ["\n".join(cell.value for cell in person if cell.key == key) for key in keys["choices"]]
-        for person in request.people
-    ]
-    return pandas.DataFrame(rows, columns=keys["choices"]), keys
+    rows = [["\n".join(cell.value for cell in person if cell.key == key) for key in names] for person in request.people]
+    return pandas.DataFrame(rows, columns=names), keys
 
 
 def _as_table(frame: Any) -> str:

@@ -48,7 +48,7 @@ class Runner:
         show: Callable[[Any], Updates],
         outputs: Sequence[Any],
     ) -> None:
-        """`options` turns the inputs' values into a request's options; `show` runs the request and yields the outputs."""
+        """`options` turns the inputs' values into a request's options; `show` runs it and yields the outputs."""
 
         def check(values: dict[Any, Any]) -> None:
             serving.parse(self.task, options(values))

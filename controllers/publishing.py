@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from huggingface_hub import HfApi
+from huggingface_hub import HfApi, SpaceHardware
 
 from generators.errors import InputError, SteerlightError
 
@@ -25,8 +25,13 @@ def publish(space: str, *, hardware: str, private: bool, root: Path = ROOT) -> s
     api = HfApi()
     try:
         url = api.create_repo(
-            space, repo_type="space", space_sdk="gradio", space_hardware=hardware, private=private, exist_ok=True
-        )  # type: ignore[call-overload]
+            space,
+            repo_type="space",
+            space_sdk="gradio",
+            space_hardware=SpaceHardware(hardware),
+            private=private,
+            exist_ok=True,
+        )
         api.upload_folder(
             repo_id=url.repo_id,
             repo_type="space",

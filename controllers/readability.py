@@ -25,7 +25,8 @@ from generators.readability.records import (
 
 def build() -> None:
     introduce(
-        "Write from keyphrases with the relations you choose, or rewrite a text to be easier. Levels 0 to 4 are calibrated to Newsela's scale, but the models learned from open corpora.",
+        "Write from keyphrases with the relations you choose, or rewrite a text to be easier. Levels 0 to 4 are "
+        "calibrated to Newsela's scale, but the models learned from open corpora.",
         "readability",
     )
     with gr.Tabs(elem_classes="modes"):

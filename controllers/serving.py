@@ -51,7 +51,7 @@ def _on_gpu(function: Callable[..., Iterator[Any]]) -> Callable[..., Iterator[An
 
 @_on_gpu
 def frames(task: str, request: Any) -> Iterator[list[Any]]:
-    """A task's records, gathered so that the page is not flooded: each frame has the new results, then the newest record."""
+    """A task's records, thinned so as not to flood the page: a frame has the new results, then the newest record."""
     with refusing():
         frame: list[Any] = []
         sent = 0.0

@@ -20,7 +20,8 @@ PRESENT = 0.02  # a topic with this much of a new article stays picked
 
 def build() -> None:
     introduce(
-        "Paste an article and pick a topic to get a summary that leans toward it. See what the model read, and how hard each word was pushed.",
+        "Paste an article and pick a topic to get a summary that leans toward it. See what the model read, and "
+        "how hard each word was pushed.",
         "summary",
     )
     first = examples("summary")[0]

@@ -33,7 +33,9 @@ def placed(model: Any, *, quantize: bool = True, steered_layers: int = 0) -> Any
     """`model` ready for inference: half precision on CUDA, int8 on x86, float32 elsewhere."""
     model.eval().requires_grad_(False)
     if device().type == "cpu" and quantize and int8.supported():
-        int8.quantize(model, steered=[model.lm_head, *model.get_decoder().layers[-steered_layers:]] if steered_layers else ())
+        int8.quantize(
+            model, steered=[model.lm_head, *model.get_decoder().layers[-steered_layers:]] if steered_layers else ()
+        )
     return model.to(device(), torch.bfloat16 if device().type == "cuda" else torch.float32)  # T5 overflows float16
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from generators.errors import check_choice
 from generators.storage import FORMAT
 
-# Each task's package, request class and generating module. They are imported on use, so a refusal never waits for torch.
+# Each task's package, request class and generating module. Imported on use, so that no refusal waits for torch.
 TASKS = {
     "biography": ("biography", "BiographyRequest", "generator"),
     "summarize": ("summary", "SummaryRequest", "generator"),

@@ -22,10 +22,15 @@ FUNCTION_WORDS = frozenset(
     towards under unless until up upon us very was we were what when where whereas whether which while who whom whose
     why will with within would yet you your yours not no nor never without""".split()
 )
-_ONLY_ENGLISH = FUNCTION_WORDS - set(
-    "a an in is was am so me do her he as no also will for of i we had on or at over her has".split()
-) | {"of", "has", "at"}
-_IRREGULAR = {"won": "win", "left": "leave", "felt": "feel", "rose": "rise", "fell": "fall", "gone": "go", "media": "media"}
+_IRREGULAR = {
+    "won": "win",
+    "left": "leave",
+    "felt": "feel",
+    "rose": "rise",
+    "fell": "fall",
+    "gone": "go",
+    "media": "media",
+}
 _SPELLED = "two three four five six seven eight nine ten eleven twelve".split()
 _NUMBER_WORDS = {word: str(value) for value, word in enumerate(_SPELLED, 2)} | {
     word: word
@@ -58,6 +63,10 @@ def lemma(word: str) -> str:
 
 def lemmas(text: str) -> list[str]:
     return [lemma(word) for word in words(text)]
+
+
+def content_words(text: str) -> set[str]:
+    return set(lemmas(text)) - FUNCTION_WORDS
 
 
 @lru_cache(maxsize=50_000)
@@ -158,22 +167,20 @@ def english_paragraphs(name: str, text: object, *, most_words: int) -> list[str]
     check_text(name, text, characters=most_words * 20)
     assert isinstance(text, str)
     check_limit(f"words in {name.lower()}", len(text.split()), most_words)
-    found = [word.lower() for word in words(text)]
-    latin = sum(len(word) for word in found if word.isascii() and word.isalpha()) / max(sum(map(len, found)), 1)
-    # Only words that other languages of the Latin script lack are counted.
-    english = sum(word in _ONLY_ENGLISH for word in found) / max(len(found), 1)
-    if latin < 0.5 or len(found) >= 25 and english < 0.07 or len(found) < 25 and not english and _mostly_unknown(found):
+    found = words(text)
+    lower = [word for word in found if not word[0].isupper() and not word[0].isdigit()][:1000] or found[:1000]
+    known = sum(word.isascii() and _is_dictionary_word(word) for word in lower)
+    is_prose = len(found) < 60 or sum(word.lower() in FUNCTION_WORDS for word in found) > 0.12 * len(found)
+    if not is_prose or known <= 0.6 * len(lower):
         raise InputError(f"{name} does not read as English prose. The models know only English sentences.")
     return paragraphs(text)
 
 
-def _mostly_unknown(found: list[str]) -> bool:
-    return sum(map(_is_dictionary_word, found)) < 0.6 * len(found)
-
-
 def has_phrase(text: str, phrase: str) -> bool:
     """Whether `text` has the words of `phrase` together and in order, in any inflection."""
-    found, wanted = ([{lemma(word), plain(word), plain(word).removesuffix("ing")} for word in words(one)] for one in (text, phrase))
+    found, wanted = (
+        [{lemma(word), plain(word), plain(word).removesuffix("ing")} for word in words(one)] for one in (text, phrase)
+    )
     return any(
         all(a & b for a, b in zip(found[start:], wanted, strict=False)) for start in range(len(found) - len(wanted) + 1)
     )

@@ -47,7 +47,10 @@ def tables(only: list[str] | None) -> Iterator[str]:
 
 
 def _machine() -> str:
-    return f"{platform.machine()} with {torch.backends.cpu.get_cpu_capability()}, {torch.get_num_threads()} threads, device {models.device()}, torch {torch.__version__}"
+    return (
+        f"{platform.machine()} with {torch.backends.cpu.get_cpu_capability()}, {torch.get_num_threads()} threads, "
+        f"device {models.device()}, torch {torch.__version__}"
+    )
 
 
 def _against_peers(feature: str) -> dict[str, dict[str, object]]:

@@ -16,13 +16,17 @@ def shrinking(biography: Biography, *, run: str, offer: bool = True) -> str:
             state, ""
         )
         rows.append(
-            f'<tr class="cell {state}" tabindex="0" data-sentences="{" ".join(map(str, numbers))}"><th scope="row">{esc(cell.key)}</th>'
+            f'<tr class="cell {state}" tabindex="0" data-sentences="{" ".join(map(str, numbers))}"><th '
+            f'scope="row">{esc(cell.key)}</th>'
             f'<td>{esc(cell.value)}</td><td class="badge"><span>{label}</span></td></tr>'
         )
     paragraphs: dict[int, str] = {}
     for number, sentence in enumerate(biography.sentences, 1):
         mark = "†" * sentence.from_phrasebook
-        span = f'<span class="sentence" tabindex="0" data-sentences="{number}"><sup>{number}{mark}</sup>{esc(sentence.text)}</span> '
+        span = (
+            f'<span class="sentence" tabindex="0" data-sentences="{number}"><sup>{number}{mark}</sup>'
+            f"{esc(sentence.text)}</span> "
+        )
         paragraphs[sentence.paragraph] = paragraphs.get(sentence.paragraph, "") + span
     text = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs.values())
     total = len(biography.sentences)
@@ -49,9 +53,15 @@ def shrinking(biography: Biography, *, run: str, offer: bool = True) -> str:
     heat = folded(
         "What the head saw",
         maps,
-        hint="Each column is a token and each row a cell. The darker the square, the surer the head is that the token describes the cell; a dot marks a score over 0.5.",
+        hint=(
+            "Each column is a token and each row a cell. The darker the square, the surer the head is that the "
+            "token describes the cell; a dot marks a score over 0.5."
+        ),
     )
-    return f'<div class="bio pair" data-run="{run}" data-total="{total}" data-done="{str(biography.done).lower()}">{table}{prose}</div>{heat if maps else ""}'
+    return (
+        f'<div class="bio pair" data-run="{run}" data-total="{total}" data-done="{str(biography.done).lower()}">'
+        f"{table}{prose}</div>{heat if maps else ''}"
+    )
 
 
 def _heat_map(biography: Biography, number: int, sentence: Sentence) -> str:

@@ -20,13 +20,17 @@ def gauge(record: Levelled, *, before: float | None = None) -> str:
         return (min(max(grade, LOWEST), HIGHEST) - LOWEST) / (HIGHEST - LOWEST) * 100
 
     bands = "".join(
-        f'<span class="band{" asked" * (level == record.level)}" style="left:{at(band.low):.1f}%;width:{at(band.high) - at(band.low):.1f}%">{level}</span>'
+        f'<span class="band{" asked" * (level == record.level)}" '
+        f'style="left:{at(band.low):.1f}%;width:{at(band.high) - at(band.low):.1f}%">{level}</span>'
         for level, band in enumerate(BANDS)
     )
     pins = f'<span class="pin" style="left:{at(record.grade):.1f}%">▲</span>' if record.text else ""
     pins += f'<span class="pin was" style="left:{at(before):.1f}%">△</span>' if before is not None else ""
     was = f", from △ {before:.1f}" if before is not None else ""
-    caption = f"<b>▲ Grade {record.grade:.1f}</b>{was}. Level {record.level} is {BANDS[record.level].label}. Words with a wavy line are hard for it."
+    caption = (
+        f"<b>▲ Grade {record.grade:.1f}</b>{was}. Level {record.level} is {BANDS[record.level].label}. Words with "
+        "a wavy line are hard for it."
+    )
     return f'<div class="gauge">{bands}{pins}</div><p class="hint">{caption}</p>'
 
 
@@ -35,12 +39,15 @@ def written(writing: Writing) -> str:
     text = card(
         "Text", f'<p class="text written">{_with_hard_words(writing.text, writing)}</p>{gauge(writing)}', aside=aside
     )
-    hint = "Each arc runs from the supporting part to the main one (●), or joins equals. Under the relation asked for is the one that the classifier reads."
+    hint = (
+        "Each arc runs from the supporting part to the main one (●), or joins equals. Under the relation asked "
+        "for is the one that the classifier reads."
+    )
     return text + card("Structure", _diagram(writing), hint=hint)
 
 
 def _diagram(writing: Writing) -> str:
-    """Units stand one under another, so that eight fit a phone. Arcs are drawn beside them, an upper level further out."""
+    """Units stand one under another, so that eight fit a phone. Arcs are drawn beside them."""
     count = len(writing.links) + 1
     units = [*writing.units, *["…"] * (count - len(writing.units))]
     cells = [
@@ -59,7 +66,8 @@ def _diagram(writing: Writing) -> str:
             link.gap + link.end + 1,
         )  # the grid lines through the middle of each part
         cells.append(
-            f'<div class="arc {link.nuclearity}" style="grid-row:{top}/{bottom};grid-column:{3 if link.joins_spans else 2}">'
+            f'<div class="arc {link.nuclearity}" '
+            f'style="grid-row:{top}/{bottom};grid-column:{3 if link.joins_spans else 2}">'
             f"<span><b>{link.relation}</b><small>{read}</small></span></div>"
         )
         spans = [(a, b) for a, b in ((link.start, link.gap), (link.gap, link.end)) if b - a == 1 and link.joins_spans]
@@ -73,7 +81,10 @@ def rewritten(rewriting: Rewriting) -> str:
         return f'<span class="kept">{text}<sup>kept</sup></span>' if change.state == "kept" else text
 
     aside = actions("rewrite", [rewriting]) if rewriting.done else ""
-    body = f'<div class="text rewritten scroll">{_paragraphs(rewriting.sentences, [sentence(c) for c in rewriting.sentences])}</div>'
+    body = (
+        '<div class="text rewritten scroll">'
+        f"{_paragraphs(rewriting.sentences, [sentence(c) for c in rewriting.sentences])}</div>"
+    )
     text = card("Rewrite", body + gauge(rewriting, before=rewriting.original_grade), aside=aside)
     if not rewriting.done:
         return text

@@ -5,7 +5,7 @@ from typing import Any
 
 from controllers.views.markup import actions, card, esc, marked
 from generators.summary.records import Summary
-from generators.text import FUNCTION_WORDS, lemma, lemmas
+from generators.text import content_words, lemma
 
 # Name, colour and pattern. The colours read on light and on dark.
 SERIES = {
@@ -16,7 +16,7 @@ SERIES = {
 
 
 def _with_topic(text: str, summary: Summary) -> str:
-    wanted = {word for phrase in summary.topic.words for word in lemmas(phrase)} - FUNCTION_WORDS
+    wanted = content_words(" ".join(summary.topic.words))
     return marked(text, lambda word: lemma(word) in wanted, "topic")
 
 
@@ -43,10 +43,14 @@ def article(summary: Summary) -> str:
         "</p><p>"
         * passage.opens_paragraph
         + f'<span class="passage{"" if passage.read else " unread"}{" focused" * (passage.focus > 0)}" '
-        f'style="--push:{(passage.focus - low) / (high - low or 1) * passage.read:.2f}">{_with_topic(passage.text, summary)}</span> '
+        f'style="--push:{(passage.focus - low) / (high - low or 1) * passage.read:.2f}">'
+        f"{_with_topic(passage.text, summary)}</span> "
         for passage in summary.passages
     )
-    hint = "The darker a sentence, the more attention it was given; the strongest are underlined, and struck-out ones were not read."
+    hint = (
+        "The darker a sentence, the more attention it was given; the strongest are underlined, and struck-out "
+        "ones were not read."
+    )
     bag = f'<p class="hint">Topic words, in bold above: {esc(", ".join(summary.topic.words))}</p>'
     return card("What it read", f'<div class="text article scroll"><p>{body}</p></div>{bag}', hint=hint)
 

@@ -19,15 +19,20 @@ def trace(steps: Sequence[Step]) -> str:
     shares = [math.sqrt(step.kl / top) if top else 0.0 for step in steps]
     chosen = shares.index(max(shares))
     tokens = "".join(
-        f'{" " * step.token.startswith(" ")}<span role="button" tabindex="{0 if i == chosen else -1}" data-step="{i}" aria-pressed="{str(i == chosen).lower()}" '
+        f'{" " * step.token.startswith(" ")}<span role="button" tabindex="{0 if i == chosen else -1}" '
+        f'data-step="{i}" aria-pressed="{str(i == chosen).lower()}" '
         f'class="token{" pushed" * bool(step.after)}" style="--push:{share:.2f}">{esc(step.token.strip())}</span>'
         for i, (step, share) in enumerate(zip(steps, shares, strict=True))
     )
     bars = "".join(
-        f'<rect data-step="{i}" x="{i + 0.1}" width="0.8" y="{38 - 36 * share:.1f}" height="{2 + 36 * share:.1f}" class="{"pushed" if step.after else "still"}"/>'
+        f'<rect data-step="{i}" x="{i + 0.1}" width="0.8" y="{38 - 36 * share:.1f}" height="{2 + 36 * share:.1f}" '
+        f'class="{"pushed" if step.after else "still"}"/>'
         for i, (step, share) in enumerate(zip(steps, shares, strict=True))
     )
-    chart = f'<svg class="steps" viewBox="0 0 {len(steps)} 40" preserveAspectRatio="none" role="img" aria-label="Perturbation by step">{bars}</svg>'
+    chart = (
+        f'<svg class="steps" viewBox="0 0 {len(steps)} 40" preserveAspectRatio="none" role="img" '
+        f'aria-label="Perturbation by step">{bars}</svg>'
+    )
     details = "".join(
         f'<div class="step" data-detail="{i}"{" hidden" * (i != chosen)}>{_details(i, step)}</div>'
         for i, step in enumerate(steps)

@@ -33,7 +33,10 @@ def evaluate(data: Path, *, split: str, limit: int | None, texts: list[dict[str,
             ]
             rows[METHODS[method]] = _figures(records, written)
         yield table(f"{title} {split}, {len(records)} tables", rows, digits=3)
-    yield "All rows share one adapter. A quarter of its examples were trained without masks, which is how the baselines decode."
+    yield (
+        "All rows share one adapter. A quarter of its examples were trained without masks, which is how the "
+        "baselines decode."
+    )
 
 
 def _figures(records: Sequence[dict[str, Any]], written: Sequence[Biography]) -> dict[str, object]:
@@ -54,9 +57,8 @@ def _figures(records: Sequence[dict[str, Any]], written: Sequence[Biography]) ->
         figures[f"{metric} P / R / F1"] = " / ".join(f"{mean(column):.3f}" for column in zip(*found, strict=True))
     figures["Length"] = f"{length:.0f}"
     if records[0]["references"]:
-        figures["Length"] = (
-            f"{length:.0f} ({length / mean(mean(len(parent.tokens(text)) for text in r['references']) for r in records):.2f}×)"
-        )
+        human = mean(mean(len(parent.tokens(text)) for text in record["references"]) for record in records)
+        figures["Length"] = f"{length:.0f} ({length / human:.2f}×)"
     # The table as it was read, where a date in figures has its month's name.
     sources = [" ".join(f"{cell.key} {cell.value}" for cell in one.cells) for one in written]
     return figures | {

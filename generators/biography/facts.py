@@ -46,7 +46,9 @@ class Person:
 
 def plan(cells: dict[int, tuple[str, str]]) -> tuple[Person, list[list[Fact]]]:
     """`cells` holds the keys and values to state, by their index in the table."""
-    entries = [(key, tidied, (index,)) for index, (key, value) in cells.items() if (tidied := values.tidy(value))]
+    entries: list[Entry] = [
+        (key, tidied, (index,)) for index, (key, value) in cells.items() if (tidied := values.tidy(value))
+    ]
     entries = [part for entry in _joined(entries) for part in _life_event(entry)]
     name, name_cells, entries = _name(entries)
     pronoun, gender_cells = _pronoun(entries)
@@ -148,7 +150,7 @@ def _name(entries: list[Entry]) -> tuple[str, tuple[int, ...], list[Entry]]:
 
     whole = first(*keys.NAME_KEYS)
     parts = [part for part in (first(*keys.FIRST_NAME_KEYS), first("middle name"), first(*keys.LAST_NAME_KEYS)) if part]
-    used = [whole] if whole and (len(parts) < 2 or keys.is_one_of(whole[0], keys.NAME_KEYS[:9])) else parts
+    used = [whole] if whole and (len(parts) < 2 or keys.is_one_of(whole[0], keys.OWN_NAME_KEYS)) else parts
     if (
         used == [whole]
         and whole
@@ -179,9 +181,8 @@ def _pronoun(entries: list[Entry]) -> tuple[str, tuple[int, ...]]:
         for pronoun, pattern in patterns.items()
         if keys.is_one_of(key, (name,)) and re.fullmatch(pattern, value, re.I)
     ]
-    other_pronouns = any(
-        "pronoun" in keys.tight(key) and cells[0] not in dict(map(reversed, found)) for key, _, cells in entries
-    )  # type: ignore[arg-type]
+    understood = {cell for _, cell in found}
+    other_pronouns = any("pronoun" in keys.tight(key) and cells[0] not in understood for key, _, cells in entries)
     chosen = found[0][0] if found and not other_pronouns else "they"
     return chosen, tuple(cell for pronoun, cell in found if pronoun == chosen)
 

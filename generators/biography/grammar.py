@@ -1,6 +1,7 @@
 """The sentences that are true to a table: each clause is a phrase of one fact's kind, around that fact's exact value.
 
-`check` finds the clauses of a sentence that the model wrote, or that there are none. `compose` makes sentences for training.
+`check` finds the clauses of a sentence that the model wrote, or that there are none.
+`compose` makes sentences for training.
 """
 
 import random

@@ -3,18 +3,20 @@
 import re
 import unicodedata
 
-NAME_KEYS = ("name", "name id", "person", "employee", "employee name", "staff name", "student name", "display name",
-             "full name", "common name", "stage name", "pen name", "real name", "birth name", "native name")  # fmt: skip
+OWN_NAME_KEYS = ("name", "name id", "person", "employee", "employee name", "staff name", "student name", "full name")
+NAME_KEYS = (*OWN_NAME_KEYS, "display name", "stage name", "pen name", "real name", "birth name", "native name")
 FIRST_NAME_KEYS = ("first name", "given name", "forename", "first")
 LAST_NAME_KEYS = ("last name", "surname", "family name", "last")
 GENDER_KEYS = ("pronoun", "preferred pronoun", "gender", "sex", "sex or gender", "gender identity")
 
 _NO_FACT_KEY = re.compile(
     r"(.* )?(image|photo|picture|caption|signature|logo|portrait|avatar|footnote)s?( (size|upright|alt|caption|url))?"
-    r"|imagesize|header|stats update|alt|embed|module|background|landscape|upright|native name lang|.* (coordinates|url)|see|see also"
+    r"|imagesize|header|stats update|alt|embed|module|background|landscape|upright|native name lang|"
+    r".* (coordinates|url)|see|see also"
 )
 _NO_VALUE = re.compile(
-    r"(none|n/?a|nil|null|nan|unknown|not (yet|applicable|known)|tb[acd]|(full )?list|see .*|(film|disc|bibli)ography|\W*)\.?",
+    r"(none|n/?a|nil|null|nan|unknown|not (yet|applicable|known)|tb[acd]|(full )?list|see .*|(film|disc|"
+    r"bibli)ography|\W*)\.?",
     re.I,
 )
 _PRIVATE_KEY = re.compile(

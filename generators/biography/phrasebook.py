@@ -1,4 +1,4 @@
-"""The kinds of fact and the phrases that say each, read from `assets/phrasebook.txt`; and the kind for any other key."""
+"""The kinds of fact and the phrases that say each, from `assets/phrasebook.txt`; and a kind for any other key."""
 
 import re
 from dataclasses import dataclass, field
@@ -10,12 +10,23 @@ from generators.text import zipf
 
 _DEMONYM = (
     r"(?!(Bangladesh|Japan|Iran|Sudan|Jordan|Oman|Taiwan|Bhutan|Azerbaijan|\w+stan|Mali|Haiti|Fiji|Malawi|Brunei|Burundi|Djibouti)\b)"
-    r"(?i:((south|north|east|west|sri|costa|puerto|saudi|sierra) )?\w+(an|sh|ese|i|ch|ic|iss|ek|ino|yz|kh|ot|men|sy|que))\b"
+    r"(?i:((south|north|east|west|sri|costa|puerto|saudi|sierra) )?\w+(an|sh|ese|i|ch|ic|iss|ek|ino|yz|kh|ot|men|"
+    r"sy|que))\b"
     r"(?! (Republic|Empire|Union|Federation|Samoa|Kingdom))"
 )
-DEGREE = r"(?:(?:[BM]\.?(?:A|S|Sc|Eng|FA|BA|Ed|Phil|D)|Ph\.? ?D|D\.?Phil|LL\.?[BM]|J\.?D)\b\.?|(?i:bachelor|master|doctor of|doctorate|diploma|degree))"
-SCHOOL = r"(?i:univers|college|colegio|school|schule|institu|academ|conservato|[eé]cole|lyc[eé]e|polytech|seminary|gymnasium)"
-_DEED = r"(?i)(\w+ly )?(co-)?(founded|created|invented|discovered|developed|helped|provided|led|won|wrote|built|became|stole|sold|fell|drowned|died|committed|worked|served|spied|designed|established|introduced|proved|pioneered|gave|made|smuggled|infiltrated) "
+DEGREE = (
+    r"(?:(?:[BM]\.?(?:A|S|Sc|Eng|FA|BA|Ed|Phil|D)|Ph\.? ?D|D\.?Phil|LL\.?[BM]|J\.?D)\b\.?|(?i:bachelor|master|"
+    r"doctor of|doctorate|diploma|degree))"
+)
+SCHOOL = (
+    r"(?i:univers|college|colegio|school|schule|institu|academ|conservato|[eé]cole|lyc[eé]e|polytech|seminary|"
+    r"gymnasium)"
+)
+_DEED = (
+    r"(?i)(\w+ly )?(co-)?(founded|created|invented|discovered|developed|helped|provided|led|won|wrote|built|"
+    r"became|stole|sold|fell|drowned|died|committed|worked|served|spied|designed|established|introduced|proved|"
+    r"pioneered|gave|made|smuggled|infiltrated) "
+)
 _PATTERNS = {"DEMONYM": _DEMONYM, "DEGREE": DEGREE, "SCHOOL": f"(?s)(?![a-z]).*{SCHOOL}", "DEED": _DEED}
 _PARTICIPLE = r"(\w{2,}[^e]ed|born|known|chosen|made|built|taught|sworn|given|held)"
 _PREPOSITION = r"(by|in|at|on|to|for|from|with|as|of|since|under)"

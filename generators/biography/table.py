@@ -19,9 +19,12 @@ _GENERIC = re.compile(
     r"(key|field|attribute|property|label|item|category|fact|parameter|)/(value|detail|data|information|info|content|answer|entry|description|)s?"
 )
 _ASIDE = re.compile(r"(?i)(note|remark|comment|source|reference|unit)s?")
-_NO_PERSON = re.compile(r"(?i)(grand |sub)?totals?:?|(\([^()]*\)|\[[^][]*]|[ck]?m|kg|lb|years?|units?|[-%$€£])+")  # a row of totals, or of units
+_NO_PERSON = re.compile(
+    r"(?i)(grand |sub)?totals?:?|(\([^()]*\)|\[[^][]*]|[ck]?m|kg|lb|years?|units?|[-%$€£])+"
+)  # a row of totals, or of units
 _SECTION = re.compile(
-    r"(?i)(personal|background|career|professional|contact|other) (details|information|life|history)|\w+ (career|service|work|background)|signature"
+    r"(?i)(personal|background|career|professional|contact|other) (details|information|life|history)|\w+ (career|"
+    r"service|work|background)|signature"
 )
 
 
@@ -62,7 +65,9 @@ def as_cells(pairs: object) -> list[Cell]:
         check_limit(f"characters in the key {shown(key)}", len(key), LONGEST_KEY)
         check_limit(f"characters in the value of {shown(key)}", len(value), LONGEST_VALUE)
         if re.fullmatch(r"[1-5]\d{4}", value) and any(kind.type == "date" for kind in known_kinds(key)):
-            raise InputError(f"{shown(key)} is {value}, a spreadsheet's day number. Format it as a date and copy it again.")
+            raise InputError(
+                f"{shown(key)} is {value}, a spreadsheet's day number. Format it as a date and copy it again."
+            )
         cells.append(Cell(" ".join(key.split()).rstrip(": "), _plain_date(value)))
     return cells
 
@@ -105,7 +110,11 @@ def _oriented(rows: Rows) -> list[Rows]:
     header, body = rows[top], rows[top + 1 :]
     if len(used) == 2 and _GENERIC.fullmatch("/".join(map(keys.key_words, header))):
         return [_pairs(rows[:top] + body)]
-    if len(used) == 2 and not any(keys.is_heading(row[0]) for row in rows) and sum(keys.is_heading(row[1]) for row in rows) > max(1, len(rows) / 2):
+    if (
+        len(used) == 2
+        and not any(keys.is_heading(row[0]) for row in rows)
+        and sum(keys.is_heading(row[1]) for row in rows) > max(1, len(rows) / 2)
+    ):
         return [_pairs([row[::-1] for row in rows])]
     along = sum(map(keys.is_heading, header[1:])) / (len(used) - 1)
     down = sum(keys.is_heading(row[0]) for row in body) / max(len(body), 1)
@@ -115,7 +124,9 @@ def _oriented(rows: Rows) -> list[Rows]:
         return [_pairs(rows)]
     if down > along:  # one person a column
         if aside := next(filter(_ASIDE.fullmatch, header[2:]), None):
-            raise InputError(f"The column {shown(aside)} is neither the keys nor a person's values. Leave it out of the copy.")
+            raise InputError(
+                f"The column {shown(aside)} is neither the keys nor a person's values. Leave it out of the copy."
+            )
         return [_pairs([[row[0], row[column]] for row in rows[top:]]) for column in range(1, len(used))]
     if not along and not keys.is_heading(header[0]):
         raise InputError(
@@ -124,7 +135,7 @@ def _oriented(rows: Rows) -> list[Rows]:
     for column, heading in enumerate(header):
         if not heading and not all(row[column].isdigit() or not row[column] for row in body):
             raise InputError(
-                f"Column {used[column] + 1} has values but no heading. If a value holds the separator, put it in quotes."
+                f"Column {used[column] + 1} has values but no heading. Quote values that hold the separator."
             )
     people = (row for row in body if row != header and not _NO_PERSON.fullmatch("".join(row[:1]) or "".join(row)))
     return [[[key, value] for key, value in zip(header, row, strict=True) if key] for row in people]
@@ -155,7 +166,7 @@ def _pairs(rows: Rows) -> Rows:
             pairs[-1][1] += "\n" + (value or key)
         else:
             pairs.append([key, value])
-    named = any(keys.is_one_of(key, keys.NAME_KEYS[:9] + keys.FIRST_NAME_KEYS) for key, _ in pairs)
+    named = any(keys.is_one_of(key, keys.OWN_NAME_KEYS + keys.FIRST_NAME_KEYS) for key, _ in pairs)
     names = [title for title in (title.lstrip("# ") for title in titles) if _is_name(title)]
     return [["name", names[0]], *pairs] if names and not named else pairs
 

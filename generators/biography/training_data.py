@@ -1,4 +1,4 @@
-"""Paragraphs to learn from: real tables with the reference sentences that pass the check, and composed ones for the rest."""
+"""Paragraphs to learn from: the reference sentences that pass the check, and composed ones for the rest."""
 
 import random
 import re
@@ -14,13 +14,14 @@ from generators.storage import read_corpus
 from generators.text import sentences
 
 Paragraph = tuple[Person, list[Fact], list[list[grammar.Clause]]]
-_ODD_KEYS = """eye color, hair color, net worth, blood type, favorite food, signature dish, shoe size, status, language, team,
-grade, shift, room, desk, era, region, style, stance, reach, division, unit, voice type, batting style, feast day, gender,
-patronage, agent, publisher, diocese, call sign, highest ranking, personal best, handicap, pet, mission, goal, channel,
-tools, patents, grants, exhibitions, committees, subscribers, total views, caps, wins, games played, clients served,
-venerated in, appointed by, wanted by, billed from, nominated by, licensed in, stationed at, represented by, signed to,
-beatified, canonized, crowned, knighted, inducted, promoted, captured, fighting out of, working on, specializing in,
-editor of, ambassador for, fellow of, patron of, advisor to, available from, remote, vegetarian, notes, summary"""
+_ODD_KEYS = """eye color, hair color, net worth, blood type, favorite food, signature dish, shoe size, status,
+language, team, grade, shift, room, desk, era, region, style, stance, reach, division, unit, voice type, batting
+style, feast day, gender, patronage, agent, publisher, diocese, call sign, highest ranking, personal best, handicap,
+pet, mission, goal, channel, tools, patents, grants, exhibitions, committees, subscribers, total views, caps, wins,
+games played, clients served, venerated in, appointed by, wanted by, billed from, nominated by, licensed in,
+stationed at, represented by, signed to, beatified, canonized, crowned, knighted, inducted, promoted, captured,
+fighting out of, working on, specializing in, editor of, ambassador for, fellow of, patron of, advisor to, available
+from, remote, vegetarian, notes, summary"""
 
 
 def paragraphs(data: Path, rng: random.Random, *, invented: int) -> list[Paragraph]:

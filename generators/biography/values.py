@@ -1,4 +1,4 @@
-"""Words a cell's value so that it can stand in a sentence: lists, dates, spans and articles. Names are never respelled."""
+"""Words a cell's value to stand in a sentence: lists, dates, spans and articles. Names are never respelled."""
 
 import calendar
 import re
@@ -10,20 +10,26 @@ from generators.text import listed, lowered
 MONTHS = "January February March April May June July August September October November December".split()
 _MONTH = "(?:" + "|".join(f"{name[:3]}(?:{name[3:]}|\\.)?" for name in MONTHS) + ")"
 DATE = re.compile(
-    rf"(?:(?:c\.|ca\.|circa) ?)?(?:\d{{1,2}}(?:st|nd|rd|th)? {_MONTH},? \d{{1,4}}|{_MONTH} \d{{1,2}}(?:st|nd|rd|th)?,? \d{{3,4}}|"
-    rf"\d{{1,4}}[-/.]\d{{1,2}}[-/.]\d{{2,4}}|(?:{_MONTH} )?\d{{3,4}}(?:(?:/| or |[-–])\d{{1,4}})?|\d{{1,2}}(?= BC))(?: (?:BCE?|AD|CE)\b)?"
+    rf"(?:(?:c\.|ca\.|circa) ?)?(?:\d{{1,2}}(?:st|nd|rd|th)? {_MONTH},? \d{{1,4}}|{_MONTH} \d{{1,2}}(?:st|nd|rd|"
+    rf"th)?,? \d{{3,4}}|"
+    rf"\d{{1,4}}[-/.]\d{{1,2}}[-/.]\d{{2,4}}|(?:{_MONTH} )?\d{{3,4}}(?:(?:/| or |[-–])\d{{1,4}})?|"
+    rf"\d{{1,2}}(?= BC))(?: (?:BCE?|AD|CE)\b)?"
 )
 _TAKES_THE = re.compile(
     r"(United|Netherlands|Philippines|Soviet|Royal|National|Imperial(?! College)|USA?\b|UK\b|U\.[SK]\.)|"
-    r"(\w+ ){0,3}(University|Institute|Academy|School|College|Order|Battle|Republic|Kingdom|Society|Ministry|Medal|Legion) (of|for)\b|"
-    r"[^(,]*\b(Prize|Award|Medal|Cross|Party|Army|Navy|Force|Corps|Empire|Republic|Agency|Society|Council|Service|War(?! I)|Wars|Olympics|Fellowship)\b(?!s)"
+    r"(\w+ ){0,3}(University|Institute|Academy|School|College|Order|Battle|Republic|Kingdom|Society|Ministry|"
+    r"Medal|Legion) (of|for)\b|"
+    r"[^(,]*\b(Prize|Award|Medal|Cross|Party|Army|Navy|Force|Corps|Empire|Republic|Agency|Society|Council|Service|"
+    r"War(?! I)|Wars|Olympics|Fellowship)\b(?!s)"
 )
 _COUNTRY = re.compile(
-    r"USA?|U\.S\.|UK|United \w+|England|Scotland|France|Germany|Italy|Spain|Switzerland|Russia|China|Japan|India|Canada|"
+    r"USA?|U\.S\.|UK|United \w+|England|Scotland|France|Germany|Italy|Spain|Switzerland|Russia|China|Japan|India|"
+    r"Canada|"
     r"Australia|Brazil"
 )
 _GOES_ON = re.compile(
-    r"(Jr|Sr|Inc|Ltd|II|III|IV)\b|\d+(st|nd|rd|th) |\d{4}([-–]\w+)?\W*$|(Duke|Duchess|Earl|Count|Countess|Prince|Princess|King|Queen) of|n[eé]e "
+    r"(Jr|Sr|Inc|Ltd|II|III|IV)\b|\d+(st|nd|rd|th) |\d{4}([-–]\w+)?\W*$|(Duke|Duchess|Earl|Count|Countess|Prince|"
+    r"Princess|King|Queen) of|n[eé]e "
 )
 
 

@@ -14,7 +14,8 @@ _LISTS = re.compile(
     r"hlist|flat ?list|plain ?list|ubli?(st)?|unbulleted list|bulleted list|collapsible list|cslist|ordered list"
 )
 _UNSEEN = re.compile(
-    r"cit(e|ation).*|harv.*|sfn.*|efn.*|refn?|r|rp|cn|fact|flagicon.*|flagdeco|coord|collapsed .*|.* needed|when|ipa.*|audio|.*icon|age.*"
+    r"cit(e|ation).*|harv.*|sfn.*|efn.*|refn?|r|rp|cn|fact|flagicon.*|flagdeco|coord|collapsed .*|.* needed|when|"
+    r"ipa.*|audio|.*icon|age.*"
 )
 _SIGNS = {"ndash": "–", "snd": " – ", "spaced ndash": " – ", "mdash": "—", "nbsp": " ", "·": "\n", "dot": "\n",
     "•": "\n", "br": "\n",

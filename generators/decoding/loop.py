@@ -81,6 +81,7 @@ class _Position:
 def _scores(batch: Batch, row: Row, position: _Position, clean: Tensor) -> tuple[Tensor, Step | None]:
     row.states.append(position.at(-1))
     steering = next((steering for steering in row.steering if steering.applies(row, clean)), None)
+    step: Step | None
     if steering:
         scores, step = pplm.perturb(batch, position.index, position.at, clean, steering)
     else:

@@ -105,7 +105,8 @@ class Network:
     ) -> list[Tensor]:
         """The input of each layer from `first` on, and last the decoder's state; each `(rows, new, width)`.
 
-        `length` is the number of keys that `extend` gives. `bias`, `(rows, source length)`, is added to cross-attention.
+        `length` is the number of keys that `extend` gives.
+        `bias`, `(rows, source length)`, is added to cross-attention.
         """
         rows, new, _ = hidden.shape
         own_bias = self._own_bias(positions, length)
@@ -135,7 +136,7 @@ class Network:
         return logits.float().log_softmax(-1)
 
     def _split(self, vectors: Tensor) -> Tensor:
-        return vectors.unflatten(-1, (self.heads, -1)).transpose(1, 2)
+        return vectors.view(*vectors.shape[:2], self.heads, -1).transpose(1, 2)
 
     def _add(self, block: Attention, hidden: Tensor, read: Tensor) -> Tensor:
         hidden = hidden + block.out(read.transpose(1, 2).reshape(*hidden.shape[:2], -1))

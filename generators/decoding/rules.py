@@ -82,3 +82,12 @@ def veto(objects: Callable[[Sequence[int], int], bool], *, last_resort: Collecti
             scores.fill_(HIDDEN)[best] = score
 
     return rule
+
+
+def penalty(tokens: Collection[int], nats: float) -> Rule:
+    index = torch.tensor(sorted(tokens), dtype=torch.long)
+
+    def rule(_: Sequence[int], scores: Tensor) -> None:
+        scores[index] -= nats
+
+    return rule

@@ -8,9 +8,8 @@ from generators.decoding.batch import Rule
 from generators.decoding.network import HIDDEN, Network
 from generators.readability.prompt import UNIT_END, encode
 from generators.readability.units import PERSONS
+from generators.readability.wholeness import DANGLING
 from generators.text import NEGATION, has_phrase, plain, unsupported, words
-
-_LOOSE_ENDS = frozenset("a an the of and or but to with for from by as at is are was were their its than".split())
 
 
 def covering(network: Network, phrases: Sequence[str], start: int) -> Rule:
@@ -24,7 +23,7 @@ def covering(network: Network, phrases: Sequence[str], start: int) -> Rule:
         text = network.text(written)
         missing = [own for phrase, own in zip(phrases, spelled, strict=True) if not has_phrase(text, phrase)]
         late = len(written) - patience
-        if missing or plain(text.split()[-1]) in _LOOSE_ENDS - {plain(phrase.split()[-1]) for phrase in phrases}:
+        if missing or plain(text.split()[-1]) in DANGLING - {plain(phrase.split()[-1]) for phrase in phrases}:
             scores[end] = HIDDEN
         elif late > 0:
             scores[end] = min(0.0, float(scores[end]) + late)

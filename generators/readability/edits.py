@@ -33,13 +33,12 @@ class Edit:
 
 
 def edits_for(sentence: str, level: int) -> list[Edit]:
-    """The edits worth trying: from a light one to what the level needs, with and without splitting."""
+    """The edits worth trying: from a light one to what the level needs, with fewer and with more sentences."""
     parts = min(4, max(1, round(len(words(sentence)) / _SENTENCE_WORDS[level])))
     easier = 0.95 - 0.05 * level
-    found = [
+    return [
         Edit(parts, 1.0 if parts > 1 else 0.9, 0.85, 0.95),
         Edit(parts, 0.9, 0.7, easier),
         Edit(max(1, parts - 1), 0.85, 0.75, easier),
         Edit(min(4, parts + 1), 1.0, 0.8, 0.9) if level > 1 else Edit(1, 0.95, 0.9, 0.95),
     ]
-    return found + [Edit(parts, 0.8, 0.6, easier - 0.05)] * (level > 2)

@@ -53,7 +53,10 @@ def evaluate(data: Path, *, split: str, limit: int | None, texts: Texts) -> Iter
     asset = read_corpus(data, "readability/asset", split)[: limit or (None if split == "test" else ASSET_HELD_OUT)]
     written = _rewritten([record["complex"] for record in asset], texts)
     score = metrics.sari([record["complex"] for record in asset], written, [record["simple"] for record in asset])
-    yield f"SARI on ASSET {split}, {len(asset)} sentences, default level: {score:.1f}. The rewriter learned from ASSET dev."
+    yield (
+        f"SARI on ASSET {split}, {len(asset)} sentences, default level: {score:.1f}. The rewriter learned from "
+        "ASSET dev."
+    )
 
 
 def _case(units: Sequence[str], reference: str, **structure: Any) -> Case | None:
@@ -144,10 +147,13 @@ def _relations(data: Path, gum: Sequence[dict[str, Any]], cases: Sequence[dict[s
     }
     held_out = list(write_data.gum_pairs(gum))
     accuracies = (
-        f"{source} {percent(read == name for read, (_, _, name) in zip(judge([pair[:2] for pair in held_out]), held_out, strict=True))}"
+        f"{source} {percent(map(str.__eq__, judge([pair[:2] for pair in held_out]), [pair[2] for pair in held_out]))}"
         for source, judge in judges.items()
     )
-    notes = f"Keyphrases present: {percent(present)}. The judges' own accuracy on {len(held_out)} GUM pairs: {', '.join(accuracies)}."
+    notes = (
+        f"Keyphrases present: {percent(present)}. The judges' own accuracy on {len(held_out)} GUM pairs: "
+        f"{', '.join(accuracies)}."
+    )
     return table(f"The relation asked for is there, {len(cases)} texts each", rows) + "\n\n" + notes
 
 

@@ -1,4 +1,4 @@
-"""A judge of relations that shares nothing with the steering classifier: logistic regression on the words at a joint."""
+"""A judge of relations that shares nothing with the steering classifier: logistic regression on words."""
 
 from collections.abc import Sequence
 

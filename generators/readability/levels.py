@@ -72,3 +72,8 @@ def rarity(text: str) -> float:
 
 def _ease(word: str) -> float:
     return max(zipf(word), zipf(lemma(word)))
+
+
+def excess(text: str, level: int) -> float:
+    """How far above the level a text is, in grades; a hard word counts as half of one."""
+    return max(0.0, grade(text) - BANDS[level].high) + 0.5 * len(hard_words(text, level))

@@ -10,7 +10,7 @@ from pathlib import Path
 from generators.errors import InputError
 from generators.readability.edits import Edit
 from generators.storage import read_corpus
-from generators.text import FUNCTION_WORDS, NEGATION, SENTENCE_END, lemmas, paragraphs, sentences, unsupported, words
+from generators.text import NEGATION, SENTENCE_END, content_words, paragraphs, sentences, unsupported, words
 
 Pair = tuple[str, str]
 ASSET_HELD_OUT = 100  # the first sentences of ASSET dev are kept for tuning
@@ -61,9 +61,9 @@ def aligned(hard: str, easy: str) -> Iterator[Pair]:
     """Each hard sentence with the run of up to three easy ones that shares most of its content."""
     targets = [sentence for paragraph in paragraphs(easy) for sentence in sentences(paragraph)]
     runs = [" ".join(targets[start : start + size]) for size in (1, 2, 3) for start in range(len(targets) - size + 1)]
-    contents = [_content(run) for run in runs]
+    contents = [content_words(run) for run in runs]
     for sentence in (sentence for paragraph in paragraphs(hard) for sentence in sentences(paragraph)):
-        own = _content(sentence)
+        own = content_words(sentence)
         overlaps = [len(own & other) / (len(own | other) or 1) for other in contents]
         if overlaps and max(overlaps) >= 0.5:
             yield sentence, runs[overlaps.index(max(overlaps))]
@@ -78,10 +78,6 @@ def teaches(original: str, rewrite: str) -> bool:
     same_polarity = bool(NEGATION.search(original)) == bool(NEGATION.search(rewrite))
     faithful = same_polarity and not unsupported(rewrite, original) and len(unsupported(original, rewrite)) <= 1
     return faithful and not near_copy and 0.5 <= edit.length <= 1.35 and edit.kept >= 0.35
-
-
-def _content(text: str) -> set[str]:
-    return set(lemmas(text)) - FUNCTION_WORDS
 
 
 def detokenised(text: str) -> str:

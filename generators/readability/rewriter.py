@@ -3,23 +3,18 @@
 import re
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from generators import meaning, models
-from generators.decoding import loop, rules
-from generators.decoding.batch import Row
 from generators.decoding.network import Network
-from generators.decoding.pplm import Steering
 from generators.decoding.trace import Step
-from generators.readability import checks, levels
-from generators.readability.bags import level_bag
-from generators.readability.edits import edits_for
+from generators.readability import candidates, levels
 from generators.readability.records import LEVEL_PPLM, Change, RewriteRequest, Rewriting
 from generators.text import SENTENCE_END, sentences, words
 
 SENTENCES = 6  # in a batch; the first batch is smaller, so that text shows sooner
-PASSES = 2  # what is still too hard after one rewrite is rewritten again
+PASSES = 3  # what is still too hard after one rewrite is rewritten again, with its long words penalised
 LONGEST = 600  # characters in a sentence that the model is given
 _MARKER = re.compile(r"(?:[-*•>]|\d{1,2}[.)]) ")
 
@@ -38,7 +33,8 @@ class Job:
     marker: str  # of a list item
     original: str
     paragraph: int
-    pieces: list[Piece] = field(default_factory=list)
+    pieces: list[Piece]
+    tried: bool = False
 
     @property
     def text(self) -> str:
@@ -78,78 +74,28 @@ def _jobs(request: RewriteRequest) -> Iterator[Job]:
 def _is_hard(text: str, level: int) -> bool:
     """Headings and other lines that are no sentences never are."""
     is_prose = level and SENTENCE_END.search(text) and len(words(text)) >= 6
-    return bool(is_prose and _excess(text, level) > 0)
-
-
-def _excess(text: str, level: int) -> float:
-    """How far above the level a text is, in grades; a hard word counts as half of one."""
-    return max(0.0, levels.grade(text) - levels.BANDS[level].high) + 0.5 * len(levels.hard_words(text, level))
+    return bool(is_prose and levels.excess(text, level) > 0)
 
 
 def _improve(request: RewriteRequest, jobs: Sequence[Job]) -> Iterator[None]:
     """Replaces each piece that is too hard by its best candidate, if one passes the checks."""
-    network, level = load(), request.level
-    tokenizer, band = network.tokenizer, levels.BANDS[level]
+    level = request.level
     hard = [
         (job, piece)
         for job in jobs
-        if _is_hard(job.text, level) and (job.text == job.original or levels.grade(job.text) > band.high)
+        if _is_hard(job.text, level) and (not job.tried or levels.grade(job.text) > levels.BANDS[level].high)
         for piece in job.pieces
         if not piece.settled and len(piece.text.encode()) <= LONGEST and _is_hard(piece.text, level)
     ]
-    prompts = [
-        (n, tokenizer.encode(edit.prompt(piece.text)))
-        for n, (_, piece) in enumerate(hard)
-        for edit in edits_for(piece.text, level)
-    ]
-    if not prompts:
+    if not hard:
         return
-    steering = [Steering(level_bag(network, level), request.pplm)] if request.pplm else []
-    rows = [
-        Row(
-            tokens=[network.start, tokenizer.bos_token_id],
-            stops=frozenset([network.end]),
-            limit=int(len(source) * 1.4) + 5,
-            source=index,
-            rules=[rules.no_repeat(4, unless_in=source)],
-            steering=steering,
-            draft=source,
-            traced=True,
-        )
-        for index, (_, source) in enumerate(prompts)
-    ]
-    yield from loop.decode(network, network.encode([source for _, source in prompts]), rows)
-    written = {(n, " ".join(network.text(row.tokens).split())): row for (n, _), row in zip(prompts, rows, strict=True)}
-    sound = [
-        (n, text)
-        for n, text in written
-        if _excess(text, level) < _excess(hard[n][1].text, level)
-        and not checks.breaks_a_rule(hard[n][1].text, text, request.keep)
-    ]
-    alike = dict(zip(sound, checks.similarities([(hard[n][1].text, text) for n, text in sound]), strict=True))
-
-    def cost(candidate: tuple[int, str]) -> float:
-        row, text = written[candidate], candidate[1]
-        too_easy = max(0.0, band.low - levels.grade(text))
-        return _excess(text, level) + 0.7 * too_easy + 10 * (1 - alike[candidate]) - 0.25 * row.score
-
-    ranked = sorted((candidate for candidate in sound if alike[candidate] >= checks.LEAST_SIMILARITY), key=cost)
-    chosen: dict[int, str] = {}
-    while best := {
-        n: text for n, text in reversed(ranked) if n not in chosen
-    }:  # the dearest check runs on the best only
-        yield
-        verdicts = checks.entailed([(hard[n][0].original, text) for n, text in best.items()])
-        chosen |= {n: text for (n, text), passed in zip(best.items(), verdicts, strict=True) if passed}
-        ranked = [candidate for candidate in ranked if candidate not in best.items()]
-    for n, (job, piece) in enumerate(hard):
-        new = (
-            _pieces(chosen[n], loop.trace(network, written[n, chosen[n]], 2))
-            if n in chosen
-            else [Piece(piece.text, piece.steps, True)]
-        )
+    found = yield from candidates.write(load(), request, [(piece.text, job.tried) for job, piece in hard])
+    chosen = yield from candidates.choose(request, [(job.original, piece.text) for job, piece in hard], found)
+    for (job, piece), best in zip(hard, chosen, strict=True):
         at = job.pieces.index(piece)
-        job.pieces[at : at + 1] = new
+        job.pieces[at : at + 1] = _pieces(best.text, best.steps) if best else [replace(piece, settled=job.tried)]
+    for job, _ in hard:
+        job.tried = True
 
 
 def _pieces(text: str, steps: Sequence[Step]) -> list[Piece]:

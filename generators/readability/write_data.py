@@ -20,7 +20,8 @@ from generators.text import FUNCTION_WORDS, NEGATION, lemma, lowered, paragraphs
 BAG_SIZE = 300
 GUM_NAMES = {relation.rst: name for name, relation in RELATIONS.items()} | {"elaboration-attribute": "elaboration"}
 _PLAIN_CLAUSE = re.compile(
-    r"(?!.* [,.'])(?!(?:and|but|or|if|when|while|although|because|as|after|what|how|why|which|with)\b)[\w$£][\w ,'’%$£-]+"
+    r"(?!.* [,.'])(?!(?:and|but|or|if|when|while|although|because|as|after|what|how|why|which|"
+    r"with)\b)[\w$£][\w ,'’%$£-]+"
 )
 _REPORTING = re.compile(r"\b(?:said|says|told|added|pictured|CNN)\b")
 

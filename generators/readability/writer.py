@@ -20,6 +20,7 @@ from generators.readability.prompt import UNIT_END, encode, source_tokens, unit_
 from generators.readability.records import LEVEL_PPLM, Reading, WriteRequest, Writing
 from generators.readability.relations import NAMES, RELATIONS, wording
 from generators.readability.structure import Link
+from generators.readability.wholeness import has_verb
 from generators.text import capitalised, has_phrase
 
 BEAMS = 4
@@ -61,7 +62,7 @@ def generate(request: WriteRequest) -> Iterator[Writing]:
     began = time.perf_counter()
     upper = {link.gap for link in request.links if link.joins_spans}
     every = {link.gap for link in request.links}
-    runs = []
+    runs: list[list[Written]] = []
     for gaps in (upper, every - upper) if upper and request.controls.relations and request.pplm else (every,):
         units: list[Written] = []
         for _ in request.keyphrases:
@@ -139,7 +140,10 @@ def _next_unit(request: WriteRequest, before: Sequence[Written], *, steer: bool)
         row, unit = candidate
         miss = levels.BANDS[request.level].miss(levels.grade(" ".join(_punctuated([*sentence, unit]))))
         missing = sum(not has_phrase(unit.text, phrase) for phrase in phrases)
-        return row.score / (len(row.tokens) - start) - GRADE_WEIGHT * miss - 10 * missing
+        body = unit.text.removeprefix(wording(unit.connective)).strip()
+        needs_clause = not unit.connective.endswith((" to", " by", "which")) and not body.startswith("of ")
+        broken = needs_clause and (not has_verb(body) or body.startswith("to "))
+        return row.score / (len(row.tokens) - start) - GRADE_WEIGHT * miss - 10 * missing - broken
 
     candidates = [
         (rival, as_unit(rival, group)) for row, group in zip(rows, groups, strict=True) for rival in row.rivals

@@ -1,4 +1,4 @@
-"""The focus as a bias on cross-attention: it lies on the best sentences, and leaves each once the summary has used it."""
+"""The focus as a bias on cross-attention: it lies on the best sentences, and leaves each once it is used."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -24,7 +24,16 @@ ROOM = 1.9  # the chosen sentences hold this many times the summary's tokens
 
 
 class Focus:
-    def __init__(self, network: Network, passages: Sequence[Sequence[int]], scores: Vector, *, core: int, strength: float, length: int) -> None:
+    def __init__(
+        self,
+        network: Network,
+        passages: Sequence[Sequence[int]],
+        scores: Vector,
+        *,
+        core: int,
+        strength: float,
+        length: int,
+    ) -> None:
         """`core` is the sentence that says most on the topic."""
         strength = min(strength, (1 + strength) / 2)  # hiding more of the article makes the model mix up who said what
         self.network, self.strength, self.core = network, strength, core

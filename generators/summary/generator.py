@@ -19,13 +19,13 @@ from generators.summary.article import Article
 from generators.summary.attention import Focus
 from generators.summary.records import LENGTHS, PPLM, Passage, Summary, SummaryRequest
 from generators.summary.topics import Topic, Vector, entropy, topic_model
-from generators.text import FUNCTION_WORDS, lemma, lemmas, words
+from generators.text import content_words, lemma, words
 
 WINDOW = 1022  # the tokens that the model can read, between its two markers
 FEWEST_WORDS = 40
 TOPICAL = 1.75  # how much more the topic counts than in the regression; tuned on NEWTS train
 CORE_TOPICAL = 4.0
-REACH = 0.005
+REACH = 0.01
 KEPT_SECONDS = 300
 
 
@@ -118,22 +118,35 @@ def drafts(source: Prepared, requests: Sequence[SummaryRequest]) -> tuple[Memory
             stops=frozenset([network.end]),
             limit=longest + 100,
             source=sources.index(tokens),
-            rules=[*grounding.no_repeats(network, tokens), grounding.whole_length(network, shortest, longest), source.grounded],
+            rules=[
+                *grounding.no_repeats(network, tokens),
+                grounding.whole_length(network, shortest, longest),
+                source.grounded,
+            ],
             draft=tokens,
         )
         bias = np.zeros(len(scores))
         if focused:
-            lens = Focus(network, [source.tokens[index] for index in read], scores[read], core=read.index(core) if core in read else 0, strength=request.strength, length=longest)
+            lens = Focus(
+                network,
+                [source.tokens[index] for index in read],
+                scores[read],
+                core=read.index(core) if core in read else 0,
+                strength=request.strength,
+                length=longest,
+            )
             row.bias, row.refocus, bias[read] = lens.bias(), lens, lens.by_sentence
         if steered and request.pplm and (bag := _bag(source, request.topic)):
-            row.steering = [Steering(Bag(bag, reach=REACH), replace(request.pplm, step=request.pplm.step * request.strength**0.5))]
+            row.steering = [
+                Steering(Bag(bag, reach=REACH), replace(request.pplm, step=request.pplm.step * request.strength**0.5))
+            ]
         found.append(Draft(row, read, bias, steered))
     return source.encode(sources), found
 
 
 def _bag(source: Prepared, topic: Topic) -> list[list[int]]:
     """The topic's words in the forms that the article has them, so that PPLM brings in nothing foreign."""
-    wanted = {word for phrase in topic.words for word in lemmas(phrase)} - FUNCTION_WORDS
+    wanted = content_words(" ".join(topic.words))
     forms = sorted({word for word in words(source.article.text) if lemma(word) in wanted})
     return [source.network.tokenizer.encode(" " + form, add_special_tokens=False) for form in forms]
 
@@ -171,7 +184,8 @@ def generate(request: SummaryRequest) -> Iterator[Summary]:
             notices.append(f"The article says nothing on “{request.topic.name}”, so this is the plain summary.")
     if len(steered.read) < len(article.sentences):
         notices.append(
-            f"The article is longer than the model's input: it read the best {len(steered.read)} of {len(article.sentences)} sentences."
+            f"The article is longer than the model's input: it read the best {len(steered.read)} of "
+            f"{len(article.sentences)} sentences."
         )
     steered.row.traced = True
     read, starts = set(steered.read), set(article.paragraph_starts)

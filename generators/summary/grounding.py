@@ -13,7 +13,10 @@ from generators.text import SENTENCE_END, names_and_numbers, sentences, vocabula
 
 # A full stop after a title, an initial or a number other than a year may not be a sentence's.
 _NOT_THE_END = re.compile(r"\b(Mr|Mrs|Ms|Dr|Prof|St|Gen|Sen|Rep|Gov|Lt|Sgt|Col|Capt|No|vs|[A-Z])\.$|\d\.$(?<!\d{4}\.)")
-_STUTTER = re.compile(r"\b(\w{2,})s?[,.]? (?:and |or )?\1s?$|\b(?!that|with|from|than|they|have|will|were|more)(\w{4,}?)s?[,.]? \w+[,.]? \2s?$|\b(\w{4,}) of the \3$")
+_STUTTER = re.compile(
+    r"\b(\w{2,})s?[,.]? (?:and |or )?\1s?$|\b(?!that|with|from|than|they|have|will|were|"
+    r"more)(\w{4,}?)s?[,.]? \w+[,.]? \2s?$|\b(\w{4,}) of the \3$"
+)
 _FALSE_STOP = re.compile(r"\b[a-z]{4,}\. [a-z]+$|[.,]\s?[.,]+$")
 
 
@@ -27,7 +30,11 @@ def no_repeats(network: Network, article: Sequence[int]) -> list[Rule]:
         return lambda token: bool(re.match(pattern, network.text([token])))
 
     markers = [network.tokenizer.bos_token_id, network.tokenizer.pad_token_id, network.tokenizer.unk_token_id]
-    return [rules.ban(markers), rules.no_repeat(3, unless_in=article, only=starts(" [a-z]")), rules.no_repeat(6, only=starts(" "))]
+    return [
+        rules.ban(markers),
+        rules.no_repeat(3, unless_in=article, only=starts(" [a-z]")),
+        rules.no_repeat(6, only=starts(" ")),
+    ]
 
 
 def grounded(network: Network, article: str, tokens: Sequence[int]) -> Rule:
@@ -59,7 +66,11 @@ def grounded(network: Network, article: str, tokens: Sequence[int]) -> Rule:
         if not before and piece.strip().islower() and piece.strip() not in article.split()[:1]:
             return True
         for pattern, own in ((_STUTTER, text.lower()), (_FALSE_STOP, text)):
-            if (odd := pattern.search(own)) and odd.group() not in lowered and (not piece[-1:].isalnum() or words(own)[-1] in known):
+            if (
+                (odd := pattern.search(own))
+                and odd.group() not in lowered
+                and (not piece[-1:].isalnum() or words(own)[-1] in known)
+            ):
                 return True
         goes_on = re.search(r"\w\0(\w|'$|'[^s])|\d[,.:]?\0\d|\d\0[,.:]$", f"{before[-2:]}\0{piece}")
         if goes_on and len(piece) > 3 and (glued := words(text)[-1]) not in begun and not zipf(glued):

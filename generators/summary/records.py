@@ -12,7 +12,9 @@ from generators.summary.topics import Topic, topic_model
 MOST_TOPIC_WORDS = 50
 # In tokens: the summary does not end before the first, and ends with the sentence that passes the second.
 LENGTHS = {"short": (20, 30), "medium": (56, 80), "long": (110, 150)}
-PPLM = PPLMSettings(step=1.2, iterations=2, gamma=1.0, gm_scale=0.9, kl_scale=0.1, window=3, layers=1, every_token=False)
+PPLM = PPLMSettings(
+    step=1.1, iterations=2, gamma=1.0, gm_scale=0.9, kl_scale=0.1, window=3, layers=1, every_token=False
+)
 
 
 @dataclass(frozen=True)

@@ -20,9 +20,10 @@ BAG_SIZE = 30
 FEWEST_DOCUMENTS = 10
 _SPORT = frozenset("league striker midfielder goal premier manager club season match coach tournament champion".split())
 _EMPTY = frozenset(
-    """pictured picture scroll video mailonline click caption image photo reveal add claim believe describe continue remain
-    include appear accord spokesman yesterday today dont thing really something anything nothing everything someone
-    everyone lot bit three four five six seven eight nine ten per cent ago able actually""".split()
+    """pictured picture scroll video mailonline click caption image photo reveal add claim
+    believe describe continue remain include appear accord spokesman yesterday today dont thing really
+    something anything nothing everything someone everyone lot bit three four five six seven eight nine
+    ten per cent ago able actually""".split()
 )
 
 
@@ -83,7 +84,8 @@ def _own_documents(folder: Path) -> list[str]:
     )
     if len(paths) < FEWEST_DOCUMENTS:
         raise InputError(
-            f"Found {len(paths)} documents ({', '.join(documents.SUFFIXES)}) in {folder}; topics need {FEWEST_DOCUMENTS}."
+            f"Found {len(paths)} documents ({', '.join(documents.SUFFIXES)}) in {folder}; topics need "
+            f"{FEWEST_DOCUMENTS}."
         )
     return [documents.document_text(path) for path in paths]
 

@@ -51,7 +51,8 @@ def downloaded(page, label):
 
 def test_cells_grey_out_one_sentence_at_a_time(page):
     page.evaluate(
-        "window.seen = new Set(); setInterval(() => seen.add(document.querySelectorAll('.cell[data-phase=past]').length), 20)"
+        "window.seen = new Set(); setInterval(() => "
+        "seen.add(document.querySelectorAll('.cell[data-phase=past]').length), 20)"
     )
     run(page, "Write biography")
     grey = page.locator(".cell[data-phase=past]")

@@ -13,7 +13,10 @@ from generators import ModelError, catalog, models, training
 from generators.storage import load_json
 from generators.summary.topics import TopicModel
 
-HARD = "The committee postponed the annual festival because torrential rain flooded the fields, and residents remained indoors."
+HARD = (
+    "The committee postponed the annual festival because torrential rain flooded the fields, and residents "
+    "remained indoors."
+)
 EASY = "The committee put off the annual festival. Heavy rain flooded the fields, and residents stayed indoors."
 
 

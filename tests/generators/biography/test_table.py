@@ -26,7 +26,8 @@ def read(text):
     "text",
     [
         "name: Mira Søby\nbirth date: 21 April 1950\noccupation: potter, teacher",
-        "\ufeffStaff list 2024\r\n\r\nname : Mira Søby\r\n\r\nbirth date: 1950-04-21\r\noccupation: potter, teacher\r\n",
+        "\ufeffStaff list 2024\r\n\r\nname : Mira Søby\r\n\r\nbirth date: 1950-04-21\r\noccupation: potter, "
+        "teacher\r\n",
         "- **name**: Mira Søby\n- **birth date**: 21/04/1950\n- **occupation**: potter, teacher",
         "Mira Søby\nbirth date\t21 April 1950\nPersonal details\noccupation\tpotter, teacher",
         "Field;Value\nname;Mira Søby\nbirth date;21.04.1950\noccupation;potter, teacher",
@@ -34,7 +35,8 @@ def read(text):
         'Our people,,\n,,\nname,birth date,occupation\nMira Søby,21 April 1950,"potter, teacher"',
         "sep=|\nname|birth date|occupation\nMira Søby|21 April 1950|potter, teacher",
         "name         Mira Søby\nbirth date   21 April 1950\noccupation   potter, teacher",
-        "| Key | Value |\n|---|---|\n| name | [Mira Søby](x) |\n| birth date | 21 April 1950 |\n| occupation | potter, teacher |",
+        "| Key | Value |\n|---|---|\n| name | [Mira Søby](x) |\n| birth date | 21 April 1950 |\n| occupation | "
+        "potter, teacher |",
         json.dumps(dict(MIRA)),
         json.dumps(MIRA),
         "```csv\nname;birth date;occupation\n;(day);\nMira Søby;21-Apr-1950;potter, teacher\nTotal;;1\n```",
@@ -42,7 +44,8 @@ def read(text):
         json.dumps(
             {"people": [{"name": "Mira Søby", "birth": {"date": "1950-04-21"}, "occupation": "potter, teacher"}]}
         ),
-        "{{Infobox person\n|name=Mira Søby<ref>x</ref>\n|birth date={{birth date and age|df=y|1950|4|21}}\n|image=\n|occupation=[[Pottery|potter]], teacher}}",
+        "{{Infobox person\n|name=Mira Søby<ref>x</ref>\n|birth date={{birth date and age|df=y|1950|4|21}}\n"
+        "|image=\n|occupation=[[Pottery|potter]], teacher}}",
     ],
 )
 def test_every_form_of_a_table_reads_the_same(text):

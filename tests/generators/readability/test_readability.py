@@ -109,9 +109,8 @@ def test_rules_refuse_a_changed_or_broken_sentence(rewrite):
 
 def test_entailment_refuses_swapped_roles():
     original = "The inspector reprimanded the driver."
-    assert checks.entailed(
-        [(original, "The inspector told off the driver."), (original, "The driver praised the inspector.")]
-    ) == [True, False]
+    rewrites = ["The inspector scolded the driver.", "The driver praised the inspector."]
+    assert checks.entailed([(original, original, rewrite) for rewrite in rewrites]) == [True, False]
 
 
 def test_grade_follows_the_formula():
