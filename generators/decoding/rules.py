@@ -56,7 +56,7 @@ def opening(phrases: Sequence[Sequence[int]], start: int, *, then: Sequence[Rule
                 later(tokens, scores)
         else:
             allowed = [phrase[len(written)] for phrase in phrases if list(phrase[: len(written)]) == written]
-            kept = scores[allowed]
+            kept = scores[allowed].clamp(min=-30)  # even if an earlier rule struck them
             scores.fill_(HIDDEN)[allowed] = kept
 
     return rule

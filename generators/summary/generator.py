@@ -135,7 +135,8 @@ def drafts(source: Prepared, requests: Sequence[SummaryRequest]) -> tuple[Memory
                 strength=request.strength,
                 length=longest,
             )
-            row.bias, row.refocus, bias[read] = lens.bias(), lens, lens.by_sentence
+            row.bias, row.refocus, bias[read] = lens.bias(), lens.refocus, lens.by_sentence
+            row.rules = [*row.rules, lens.opening]
         if steered and request.pplm and (bag := _bag(source, request.topic)):
             row.steering = [
                 Steering(Bag(bag, reach=REACH), replace(request.pplm, step=request.pplm.step * request.strength**0.5))

@@ -12,7 +12,9 @@ from generators.decoding.network import HIDDEN, Network
 from generators.text import SENTENCE_END, names_and_numbers, sentences, vocabulary, words, zipf
 
 # A full stop after a title, an initial or a number other than a year may not be a sentence's.
-_NOT_THE_END = re.compile(r"\b(Mr|Mrs|Ms|Dr|Prof|St|Gen|Sen|Rep|Gov|Lt|Sgt|Col|Capt|No|vs|[A-Z])\.$|\d\.$(?<!\d{4}\.)")
+_NOT_THE_END = re.compile(
+    r"\b(Mr|Mrs|Ms|Dr|Prof|St|Gen|Sen|Rep|Gov|Lt|Sgt|Col|Capt|No|vs|Jr|Corp|Inc|Jan|Feb|Aug|Sept|Oct|Nov|Dec|[A-Za-z])\.$|\d\.$(?<!\d{4}\.)"
+)
 _STUTTER = re.compile(
     r"\b(\w{2,})s?[,.]? (?:and |or )?\1s?$|\b(?!that|with|from|than|they|have|will|were|"
     r"more)(\w{4,}?)s?[,.]? \w+[,.]? \2s?$|\b(\w{4,}) of the \3$"
@@ -65,14 +67,15 @@ def grounded(network: Network, article: str, tokens: Sequence[int]) -> Rule:
             return (before_tokens[-1], token) not in pairs and not (piece[0] == " " and token in own_tokens)
         if not before and piece.strip().islower() and piece.strip() not in article.split()[:1]:
             return True
-        for pattern, own in ((_STUTTER, text.lower()), (_FALSE_STOP, text)):
+        for pattern, own in ((_STUTTER, text.lower() * piece.startswith(" ")), (_FALSE_STOP, text)):
             if (
                 (odd := pattern.search(own))
                 and odd.group() not in lowered
                 and (not piece[-1:].isalnum() or words(own)[-1] in known)
             ):
                 return True
-        goes_on = re.search(r"\w\0(\w|'$|'[^s])|\d[,.:]?\0\d|\d\0[,.:]$", f"{before[-2:]}\0{piece}")
+        goes_on: object = re.search(r"\w\0\w|\d[,.:]?\0\d|\d\0[,.:]$", f"{before[-2:]}\0{piece}")
+        goes_on = goes_on or piece[:1] == "'" and piece != "'s" and text.split()[-1] in article
         if goes_on and len(piece) > 3 and (glued := words(text)[-1]) not in begun and not zipf(glued):
             return True
         if not goes_on and re.search(r"\w$|\d[,.:]$", before) and is_foreign(before, whole):
@@ -90,10 +93,15 @@ def whole_length(network: Network, shortest: int, longest: int) -> Rule:
         if len(tokens) < shortest or not SENTENCE_END.search(tail):
             scores[network.end] = HIDDEN
         elif len(tokens) >= longest and ends_sentence(tail):
-            opens_sentence = network.text([int(scores.argmax())])[:2].strip().isupper()
-            scores[network.end] += 100 * opens_sentence
+            scores[network.end] += 100 * opens_sentence(network, scores)
 
     return rule
+
+
+def opens_sentence(network: Network, scores: Tensor) -> bool:
+    """Whether the best next token ends the text or starts with a capital."""
+    best = int(scores.argmax())
+    return best == network.end or bool(re.match(r" ['\"]?[A-Z]", network.text([best])))
 
 
 def ends_sentence(text: str) -> bool:
