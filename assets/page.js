@@ -72,6 +72,9 @@
     paint();
   });
   document.addEventListener("click", (event) => {
+    // On a phone the result is below the inputs, out of sight.
+    const result = innerWidth < 660 && event.target.closest(".buttons .primary")?.closest(".column").nextElementSibling;
+    if (result) result.scrollIntoView({ behavior: "smooth" });
     const target = event.target.closest("[data-step], [data-replay], [data-copy], [data-method]");
     if (!target) return;
     const { step, replay, copy, method } = target.dataset;

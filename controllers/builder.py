@@ -6,7 +6,7 @@ from typing import Any
 import gradio as gr
 
 from controllers import serving
-from controllers.controls import QUICK
+from controllers.controls import CHECKED, QUICK
 from generators.readability.records import MOST_UNITS
 from generators.readability.relations import RELATIONS
 from generators.readability.units import outline
@@ -48,7 +48,7 @@ class Builder:
                         )
                     )
                     self.weights.append(
-                        gr.Dropdown(WEIGHTS, value="", label=f"Nuclearity before part {index + 1}", visible=False)
+                        gr.Dropdown(WEIGHTS, value="", label=f"Which side of gap {index} matters more (nuclearity)", visible=False)
                     )
                 phrases = ", ".join(example["keyphrases"][index]) if shown else ""
                 self.boxes.append(
@@ -81,7 +81,7 @@ class Builder:
             self.inputs,
             **QUICK,
         )
-        fill.click(self._from_text, text, self.inputs, **QUICK)
+        fill.click(self._from_text, text, self.inputs, **CHECKED)
         for relation in self.relations:
             relation.input(lambda name: gr.update(info=RELATIONS[name].example), relation, relation, **QUICK)
 

@@ -1,5 +1,6 @@
 """What the tabs share: the Run and Stop buttons and their events, uploads, examples and PPLM's settings."""
 
+import html
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
@@ -16,6 +17,8 @@ from generators.storage import SHIPPED
 
 PRIVATE: dict[str, Any] = {"api_visibility": "private"}
 QUICK: dict[str, Any] = {"queue": False, "show_progress": "hidden", **PRIVATE}
+# Gradio shows an error only if the event went through its queue. These have a lane of their own, and never wait.
+CHECKED: dict[str, Any] = {"concurrency_limit": None, "show_progress": "hidden", **PRIVATE}
 Updates = Iterator[dict[Any, Any]]
 
 
@@ -50,8 +53,13 @@ class Runner:
     ) -> None:
         """`options` turns the inputs' values into a request's options; `show` runs it and yields the outputs."""
 
-        def check(values: dict[Any, Any]) -> None:
-            serving.parse(self.task, options(values))
+        def check(values: dict[Any, Any]) -> Iterator[str]:
+            try:
+                serving.parse(self.task, options(values))
+            except gr.Error as error:
+                yield status("Not run.", notice=html.unescape(error.message))
+                raise
+            yield status("Waiting for its turn…")
 
         def run(values: dict[Any, Any]) -> Updates:
             request = serving.parse(self.task, options(values))
@@ -61,7 +69,7 @@ class Runner:
             yield {self.status: status("Writing…")}
             yield from show(request)
 
-        running = button.click(check, set(inputs), **QUICK).success(
+        running = button.click(check, set(inputs), self.status, **CHECKED).success(
             run,
             set(inputs),
             [self.status, *outputs],
@@ -87,7 +95,7 @@ def upload(box: gr.Textbox, suffixes: Sequence[str], read: Callable[[Path], str]
             Path(name).unlink(missing_ok=True)
 
     button = gr.UploadButton(f"Upload ({', '.join(suffixes)})", size="sm")
-    button.upload(fill, button, box, **QUICK)
+    button.upload(fill, button, box, **CHECKED)
 
 
 def examples(tab: str) -> list[dict[str, Any]]:

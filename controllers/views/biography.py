@@ -54,7 +54,7 @@ def shrinking(biography: Biography, *, run: str, offer: bool = True) -> str:
         "What the head saw",
         maps,
         hint=(
-            "Each column is a token and each row a cell. The darker the square, the surer the head is that the "
+            "Each column is a token and each row a cell. The stronger the colour, the surer the head is that the "
             "token describes the cell; a dot marks a score over 0.5."
         ),
     )

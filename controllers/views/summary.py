@@ -48,7 +48,7 @@ def article(summary: Summary) -> str:
         for passage in summary.passages
     )
     hint = (
-        "The darker a sentence, the more attention it was given; the strongest are underlined, and struck-out "
+        "The more yellow a sentence, the more attention it was given; the strongest are underlined, and struck-out "
         "ones were not read."
     )
     bag = f'<p class="hint">Topic words, in bold above: {esc(", ".join(summary.topic.words))}</p>'

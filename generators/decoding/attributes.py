@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
 from torch import Tensor
 
 from generators.decoding.network import Function
@@ -15,7 +14,7 @@ class Bag:
 
     def __init__(self, words: Sequence[Sequence[int]], *, reach: float = 0.02) -> None:
         """`reach`: a word is within it if it is at least this share as likely as the likeliest token."""
-        self.log_reach = math.log(reach)
+        self.reach = reach
         self.by_first: dict[int, list[tuple[int, ...]]] = {}
         for word in words:
             self.by_first.setdefault(word[0], []).append(tuple(word))
@@ -30,14 +29,18 @@ class Bag:
                     spent.add(word)
                 elif written == word[: len(written)]:
                     going_on.add(word[len(written)])
-        return sorted(going_on) or [first for first, group in self.by_first.items() if not spent.issuperset(group)]
+        gone = {word[0] for word in spent if spent.issuperset(self.by_first[word[0]])}
+        return sorted(going_on or self.by_first.keys() - gone)
 
     def wanted(self, tokens: Sequence[int]) -> bool:
-        return bool(self.next_tokens(tokens))
+        return len(tokens) < len(self.by_first) or bool(self.next_tokens(tokens))
 
     def within_reach(self, tokens: Sequence[int], log_probs: Tensor) -> bool:
         scores = log_probs.numpy()
-        return bool(self.log_reach < np.max(scores[self.next_tokens(tokens)]) - scores.max() < 0)
+        best = scores.max()
+        if best > -math.log1p(self.reach):  # the likeliest token leaves too little for any other
+            return False
+        return bool(math.log(self.reach) < scores[self.next_tokens(tokens)].max() - best < 0)
 
     def loss(self, tokens: Sequence[int], log_probs: Tensor, look_ahead: Function) -> Tensor:
         return -log_probs[self.next_tokens(tokens)].logsumexp(0)

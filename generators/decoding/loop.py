@@ -64,7 +64,7 @@ def read(network: Network, memory: Memory, rows: Sequence[Row]) -> None:
 
 def trace(network: Network, row: Row, start: int) -> tuple[Step, ...]:
     """The steps of a traced row from position `start` on, without special tokens."""
-    steps = (row.steps.get(i) or Step(network.text([row.tokens[i]])) for i in range(start, len(row.tokens)))
+    steps = (row.steps.get(i) or Step(network.piece(row.tokens[i])) for i in range(start, len(row.tokens)))
     return tuple(step for step in steps if step.token)
 
 

@@ -6,6 +6,7 @@ different lengths, and its decoder cannot start from a middle layer.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import torch
@@ -66,6 +67,7 @@ class Network:
         self.device, self.dtype = self.embeddings.device, self.embeddings.dtype
         self.start: int = model.config.decoder_start_token_id
         self.end: int = model.config.eos_token_id
+        self.piece = cache(lambda token: self.text([token]))  # one token's text
 
     def text(self, tokens: Sequence[int]) -> str:
         if self.tokenizer is None:

@@ -101,7 +101,7 @@ def perturb(
 
 def likeliest(network: Network, log_probs: Tensor) -> Candidates:
     top = log_probs.topk(5)
-    tokens = (network.text([token]) or "(end)" for token in top.indices.tolist())
+    tokens = (network.piece(token) or "(end)" for token in top.indices.tolist())
     return tuple(zip(tokens, top.values.exp().tolist(), strict=True))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from torch import Tensor
 
+from generators.decoding import rules
 from generators.decoding.batch import Rule
 from generators.decoding.network import HIDDEN, Network
 from generators.readability.prompt import UNIT_END, encode
@@ -62,7 +63,14 @@ def nothing_new(network: Network, given: str, so_far: str, start: int) -> Rule:
 
     def rule(tokens: Sequence[int], scores: Tensor) -> None:
         for token in scores.topk(12).indices.tolist():
-            if token not in known and objects(network.text([token]), len(tokens) == start):
+            if token not in known and objects(network.piece(token), len(tokens) == start):
                 scores[token] = HIDDEN
 
     return rule
+
+
+def subject_first(network: Network, phrases: Sequence[str], openings: Sequence[list[int]], start: int) -> Rule:
+    """After an opening such as "Later,", a sentence needs a subject, even if the keyphrases give only a verb."""
+    verbs = ["to", *(first for first, *_ in map(str.split, phrases) if first.islower() and first.endswith("ed"))]
+    banned = [encode(network.tokenizer, " " + verb)[0] for verb in verbs]
+    return rules.ban(banned, when=lambda tokens: list(tokens[start:]) in openings)

@@ -28,7 +28,7 @@ class Relation:
 
 
 _CAUSE = (" because", ", since", ". This is because", ". The reason is that")
-_RESULT = (", so", ", and so", ". As a result,", ". Therefore,", ". That is why")
+_RESULT = (", so", ". As a result,", ". Therefore,", ". That is why")
 
 RELATIONS = {
     "cause": Relation(
@@ -111,3 +111,8 @@ NAMES = tuple(RELATIONS)
 def wording(connective: str) -> str:
     """A connective as the model writes it: without the punctuation that ends the unit before."""
     return connective.lstrip(",. ")
+
+
+def takes_clause(connective: str) -> bool:
+    """Whether a subject and a verb must follow."""
+    return not connective.endswith((" to", " by", "which"))

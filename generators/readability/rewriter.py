@@ -13,7 +13,7 @@ from generators.readability import candidates, levels
 from generators.readability.records import LEVEL_PPLM, Change, RewriteRequest, Rewriting
 from generators.text import SENTENCE_END, sentences, words
 
-SENTENCES = 6  # in a batch; the first batch is smaller, so that text shows sooner
+SENTENCES = 8  # in a batch; the first batch is smaller, so that text shows sooner
 PASSES = 3  # what is still too hard after one rewrite is rewritten again, with its long words penalised
 LONGEST = 600  # characters in a sentence that the model is given
 _MARKER = re.compile(r"(?:[-*•>]|\d{1,2}[.)]) ")

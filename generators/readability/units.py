@@ -14,7 +14,8 @@ _SIGNALS = {connective: name for name, relation in RELATIONS.items() for connect
 _SPELLINGS = {
     ", because": " because", " but": ", but", ". But": ", but", ". However,": ", but", " whereas": ", whereas",
     ", while": ", whereas", " although": ", although", " even though": ", even though", " and then": ", and then",
-    ", then": ", and then", ". So": ", so", ". So,": ", so", ". Thus,": ". Therefore,", ". Then,": ". Then",
+    ", then": ", and then", ". So": ", so", ". So,": ", so",
+    ", and so": ", so", ". Thus,": ". Therefore,", ". Then,": ". Then",
     ". Consequently,": ". As a result,", ". Furthermore,": ". Moreover,", ". Additionally,": ". In addition,",
     " in an effort to": " in order to", " in an attempt to": " in order to", " in a bid to": " in order to",
     " so as to": " in order to", ", so that": " so that", ". Afterwards,": ". After that,", ", when": " when",

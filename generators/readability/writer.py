@@ -18,13 +18,13 @@ from generators.readability import constraints, levels
 from generators.readability.bags import level_bag
 from generators.readability.prompt import UNIT_END, encode, source_tokens, unit_tokens
 from generators.readability.records import LEVEL_PPLM, Reading, WriteRequest, Writing
-from generators.readability.relations import NAMES, RELATIONS, wording
+from generators.readability.relations import NAMES, RELATIONS, takes_clause, wording
 from generators.readability.structure import Link
 from generators.readability.wholeness import has_verb
-from generators.text import capitalised, has_phrase
+from generators.text import capitalised, has_phrase, words
 
 BEAMS = 4
-GRADE_WEIGHT = 0.04  # a grade outside the band costs this much mean log-probability
+GRADE_WEIGHT = 0.06  # a grade outside the band costs this much mean log-probability
 _CONNECTIVES = sorted(
     {
         connective
@@ -114,7 +114,9 @@ def _next_unit(request: WriteRequest, before: Sequence[Written], *, steer: bool)
     rows = []
     for group in groups:
         openings = [encode(tokenizer, " " + wording(connective)) for connective in group]
-        own = [rules.opening(openings, start, then=shared)] if group else shared
+        clauses = [opening for opening, c in zip(openings, group, strict=True) if c[0] == "." and takes_clause(c)]
+        subject = constraints.subject_first(network, phrases, clauses, start)
+        own = [rules.opening(openings, start, then=[*shared, subject])] if group else shared
         stops = frozenset(encode(tokenizer, UNIT_END))
         rows.append(
             Row(
@@ -141,9 +143,10 @@ def _next_unit(request: WriteRequest, before: Sequence[Written], *, steer: bool)
         miss = levels.BANDS[request.level].miss(levels.grade(" ".join(_punctuated([*sentence, unit]))))
         missing = sum(not has_phrase(unit.text, phrase) for phrase in phrases)
         body = unit.text.removeprefix(wording(unit.connective)).strip()
-        needs_clause = not unit.connective.endswith((" to", " by", "which")) and not body.startswith("of ")
+        needs_clause = takes_clause(unit.connective) and not body.startswith("of ")
         broken = needs_clause and (not has_verb(body) or body.startswith("to "))
-        return row.score / (len(row.tokens) - start) - GRADE_WEIGHT * miss - 10 * missing - broken
+        chosen = len(words(body)) + 2  # a long connective's later words cost nothing, so they must not count
+        return row.score / chosen - GRADE_WEIGHT * miss - 10 * missing - broken
 
     candidates = [
         (rival, as_unit(rival, group)) for row, group in zip(rows, groups, strict=True) for rival in row.rivals
@@ -175,10 +178,12 @@ def _connective_groups(
         ]
 
     def suits(connective: str) -> bool:
-        return request.level < 3 or all(levels.syllables(word.strip(",.")) < 3 for word in connective.split())
+        longest = max(map(levels.syllables, words(connective)))
+        return longest < 3 if request.level >= 3 else longest > 1 or request.level == 2
 
-    fresh = ([c for c in group if c not in used] or group for group in groups if group)
-    return [[c for c in group if suits(c)] or group for group in fresh]
+    fresh = [[c for c in group if c not in used] or group for group in groups if group]
+    suited = [[c for c in group if suits(c)] or (group if request.level < 3 else []) for group in fresh]
+    return [group for group in suited if group] or fresh
 
 
 def _last_sentence(units: Sequence[Written]) -> Sequence[Written]:

@@ -29,7 +29,7 @@ def no_repeats(network: Network, article: Sequence[int]) -> list[Rule]:
     """
 
     def starts(pattern: str) -> Callable[[int], bool]:
-        return lambda token: bool(re.match(pattern, network.text([token])))
+        return lambda token: bool(re.match(pattern, network.piece(token)))
 
     markers = [network.tokenizer.bos_token_id, network.tokenizer.pad_token_id, network.tokenizer.unk_token_id]
     return [
@@ -43,7 +43,7 @@ def grounded(network: Network, article: str, tokens: Sequence[int]) -> Rule:
     """A name or number is spelled as in the article, whose `tokens` these are, so one that is begun can be finished."""
     own_tokens, lowered, written = set(tokens), article.lower(), set(words(article))
     whole = written | {re.sub(r"['’]s$|(?<=\d)[a-z]+$", "", word) for word in written}
-    pieces = {token: network.text([token]) for token in own_tokens}
+    pieces = {token: network.piece(token) for token in own_tokens}
     begun, chunk = set(whole), ""
     for token in tokens:
         chunk = pieces[token] if pieces[token].startswith(" ") else chunk + pieces[token]
@@ -60,7 +60,7 @@ def grounded(network: Network, article: str, tokens: Sequence[int]) -> Rule:
         return bool(names_and_numbers(text) & vocabulary(last) or re.search("[a-z][A-Z]", last))
 
     def objects(before_tokens: Sequence[int], token: int) -> bool:
-        before, piece = network.text(before_tokens[-12:]), network.text([token])
+        before, piece = network.text(before_tokens[-12:]), network.piece(token)
         before = "of " + before.split(" ", 1)[-1] if len(before_tokens) > 12 else before
         text = before + piece
         if not piece.isascii():  # perhaps only part of a character
@@ -101,7 +101,7 @@ def whole_length(network: Network, shortest: int, longest: int) -> Rule:
 def opens_sentence(network: Network, scores: Tensor) -> bool:
     """Whether the best next token ends the text or starts with a capital."""
     best = int(scores.argmax())
-    return best == network.end or bool(re.match(r" ['\"]?[A-Z]", network.text([best])))
+    return best == network.end or bool(re.match(r" ['\"]?[A-Z]", network.piece(best)))
 
 
 def ends_sentence(text: str) -> bool:
