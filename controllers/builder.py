@@ -48,7 +48,12 @@ class Builder:
                         )
                     )
                     self.weights.append(
-                        gr.Dropdown(WEIGHTS, value="", label=f"Which side of gap {index} matters more (nuclearity)", visible=False)
+                        gr.Dropdown(
+                            WEIGHTS,
+                            value="",
+                            label=f"Which side of gap {index} matters more (nuclearity)",
+                            visible=False,
+                        )
                     )
                 phrases = ", ".join(example["keyphrases"][index]) if shown else ""
                 self.boxes.append(

@@ -8,9 +8,26 @@ from generators.decoding import rules
 from generators.decoding.batch import Rule
 from generators.decoding.network import HIDDEN, Network
 from generators.readability.prompt import UNIT_END, encode
+from generators.readability.relations import takes_clause, wording
 from generators.readability.units import PERSONS
 from generators.readability.wholeness import DANGLING
 from generators.text import NEGATION, has_phrase, plain, unsupported, words
+
+
+def unit_rules(
+    network: Network, keyphrases: Sequence[Sequence[str]], connectives: Sequence[str], start: int, given: Sequence[int]
+) -> list[Rule]:
+    """For the last unit of `keyphrases`, which begins at `start` with one of `connectives`, if there are any."""
+    phrases, so_far = keyphrases[-1], " ".join(phrase for own in keyphrases for phrase in own)
+    openings = {c: encode(network.tokenizer, " " + wording(c)) for c in connectives}
+    found = [
+        rules.ban(network.tokenizer.all_special_ids),
+        rules.no_repeat(3, unless_in=given),
+        nothing_new(network, " ".join(phrases), so_far, start),
+        covering(network, phrases, start),
+        subject_first(network, phrases, [own for c, own in openings.items() if c[0] == "." and takes_clause(c)], start),
+    ]
+    return [rules.opening(list(openings.values()), start, then=found)] if openings else found
 
 
 def covering(network: Network, phrases: Sequence[str], start: int) -> Rule:
