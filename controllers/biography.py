@@ -59,7 +59,8 @@ def build() -> None:
             runner.place_status()
             compared = view()
             result = view(placeholder("Press “Write biography” to watch the table shrink."))
-    edits = gr.State({})  # the user's changes, with the text they were made to, so that they never apply to another
+    # The user's changes, with the text they were made to, so that they never apply to another. The browser holds them.
+    edits = gr.JSON({"text": None}, visible=False)
 
     def refresh(text: str) -> tuple[Any, Any]:
         frame, keys = _editors(text)

@@ -161,6 +161,8 @@ def _batch(file: str) -> None:
             result = label | tasks.as_json(list(tasks.results(request.pop("task", None), **request)))
         except SteerlightError as error:
             result = {"error": str(error)}
+        except Exception as error:  # a fault of ours on one request must not cost the rest of a long batch
+            result = {"error": f"Steerlight failed on this request: {error!r}"}
         print(json.dumps(result, ensure_ascii=False), flush=True)
 
 

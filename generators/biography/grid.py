@@ -17,7 +17,9 @@ from generators.errors import InputError, check_limit
 Rows = list[list[str]]
 DEEPEST = 6
 MOST_ROWS, MOST_COLUMNS = 5000, 600
-_PAIR = re.compile(r"""\s*(?:[-*•]\s+)?([^:=\t,;|"{]{1,60}?)\s*(?:(?<!\d):(?!//)|(?<=\d):(?=\s)|：|=| [-–—] )\s*(.*)""")
+_PAIR = re.compile(
+    r"""\s*+(?:[-*•] ++)?([^:=\t,;|"{]{1,60}?)(?:\s*+(?:(?<!\d):(?!//)|(?<=\d):(?=\s)|：|=)| [-–—] )\s*+(.*)"""
+)
 
 
 def file_text(path: Path) -> str:

@@ -101,7 +101,7 @@ def _oriented(rows: Rows) -> list[Rows]:
     """Decides whether the keys run down the first column or along a header row."""
     width = max(map(len, rows), default=0)
     check_limit("columns", width, grid.MOST_COLUMNS)
-    used = [column for column in range(width) if any(row[column:] and row[column] for row in rows)]
+    used = [column for column in range(width) if any(column < len(row) and row[column] for row in rows)]
     rows = [[row[column] if column < len(row) else "" for column in used] for row in rows]
     filled = [index for index, row in enumerate(rows) if sum(map(bool, row)) > 1]
     if not filled:

@@ -10,6 +10,7 @@ from generators.biography.values import MONTHS, spelled_date
 from generators.errors import InputError, check_limit
 
 DEEPEST = 20
+LONGEST, MOST_TAGS = 50_000, 500  # the parser takes quadratic time over tags that are never closed
 _LISTS = re.compile(
     r"hlist|flat ?list|plain ?list|ubli?(st)?|unbulleted list|bulleted list|collapsible list|cslist|ordered list"
 )
@@ -23,10 +24,12 @@ _SIGNS = {"ndash": "–", "snd": " – ", "spaced ndash": " – ", "mdash": "—
 
 
 def is_wikitext(text: str) -> bool:
-    return bool(re.search(r"(?i)\{\{\s*infobox", text)) or len(re.findall(r"(?m)^\s*\|[^|=\n]+=", text)) >= 2
+    return bool(re.search(r"(?i)\{\{\s*infobox", text)) or len(re.findall(r"(?m)^[ \t]*+\|[^|=\n]+=", text)) >= 2
 
 
 def rows(text: str) -> list[list[str]]:
+    check_limit("characters of wikitext (paste only the infobox)", len(text), LONGEST)
+    check_limit("HTML tags in the wikitext", text.count("<"), MOST_TAGS)
     if not re.search(r"(?i)\{\{\s*infobox", text):
         text = "{{Infobox\n" + text + "\n}}"
     depth = 0
