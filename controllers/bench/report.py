@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import cycle, islice
 from typing import Any
 
 import torch
@@ -26,6 +27,7 @@ from generators.reporting import table
 from generators.summary import generator as summarizer
 from generators.summary.records import PPLM
 
+STRAIN = 200
 PAPER_PRESETS: dict[str, dict[str, Any]] = {
     "biography": {"method": "paper"},
     "summarize": {"pplm": "paper"},
@@ -104,8 +106,14 @@ def _interfaces(features: list[str]) -> Iterator[str]:
                 first, total = interfaces.on_page(page, task, requests[1])
                 rows[f"{feature}, usual"] |= {"Page, first text": first, "Page, total": total}
         memory = process.memory_info().rss / 1e9
+        for feature in islice(cycle(features), STRAIN):
+            interfaces.over_http(client, FEATURES[feature][0], FEATURES[feature][1][0])
+        later = process.memory_info().rss / 1e9
     yield table("Other interfaces, in seconds. The command line includes start-up and loading", rows, digits=1)
-    yield f"The page was up after {up:.1f} s. After all of the above, the server held {memory:.1f} GB."
+    yield (
+        f"The page was up after {up:.1f} s. After the above the server held {memory:.2f} GB, and {later:.2f} GB "
+        f"after {STRAIN} more requests."
+    )
 
 
 def random_weights() -> Iterator[str]:

@@ -8,6 +8,7 @@ from generators.readability.levels import BANDS
 from generators.readability.records import Change, Levelled, Rewriting, Writing
 from generators.readability.rs3 import rs3
 
+CAUTION = "The checks miss some changes of meaning. Read “What changed” before you pass the text on."
 LOWEST, HIGHEST = 2, 16  # the grades at the ends of the scale
 
 
@@ -85,7 +86,7 @@ def rewritten(rewriting: Rewriting) -> str:
         '<div class="text rewritten scroll">'
         f"{_paragraphs(rewriting.sentences, [sentence(c) for c in rewriting.sentences])}</div>"
     )
-    text = card("Rewrite", body + gauge(rewriting, before=rewriting.original_grade), aside=aside)
+    text = card("Rewrite", body + gauge(rewriting, before=rewriting.original_grade), hint=CAUTION, aside=aside)
     if not rewriting.done:
         return text
     changes = _paragraphs(rewriting.sentences, [_diff(change) for change in rewriting.sentences])

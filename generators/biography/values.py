@@ -87,7 +87,12 @@ def _the(item: str) -> str:
 
 
 def _lower(item: str) -> str:
-    return item if re.match(r"\S+ (of |and |de )?[A-Z]|\S+[A-Z]", item) else lowered(item)
+    """Leaves titles ("Head of Sales") and nationalities ("Hungarian engineer") their capitals."""
+    import simplemma
+
+    adjective = re.match(r"[A-Z]\w+(an|ish|ese)\b", item)
+    is_nationality = adjective and not simplemma.lemmatize(adjective.group(), lang="en").islower()
+    return item if is_nationality or re.match(r"\S+ (of |and |de )?[A-Z]|\S+[A-Z]", item) else lowered(item)
 
 
 def _things(value: str) -> str:

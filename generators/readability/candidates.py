@@ -1,4 +1,4 @@
-"""Writes several rewrites of each sentence as one batch, and chooses the one nearest the band that keeps the meaning."""
+"""Writes several rewrites of each sentence, and chooses the one nearest the band that keeps the meaning."""
 
 import re
 from collections.abc import Generator, Sequence

@@ -24,7 +24,8 @@ _CLAIMS = [
 ]
 _ONLY_WHEN = re.compile(r"\b(only|not)\b[^.]*\b(after|when|until|because)\b")
 _MEASURE = re.compile(
-    r"(?:\d|illion)[ -](kilomet|met|mile|f[eo]+t|inch|kilo|pound|ton|lit|acre|year|month|week|day|hour|minute|second|dollar|euro)"
+    r"(?:\d|illion)[ -](kilomet|met|mile|f[eo]+t|inch|kilo|pound|ton|lit|acre|year|month|week|day|hour|minute|"
+    r"second|dollar|euro)"
 )
 _STRANDED = re.compile(
     r"\b(?:It|They|This|He|She) (?:is|was|are|were|will be) (by|with|especially|for|to|as|on|at|than|\d)"
@@ -77,7 +78,7 @@ def similarities(pairs: Sequence[tuple[str, str]]) -> list[float]:
 
 
 def entailed(triples: Sequence[tuple[str, str, str]]) -> list[bool]:
-    """For an original, the sentence being rewritten and its rewrite: whether that follows, and has not lost its point."""
+    """For an original, the part being rewritten and its rewrite: whether that follows, and keeps its point."""
     passed = [
         bool(p >= LEAST_ENTAILMENT) for p in meaning.entailment([(original, new) for original, _, new in triples])
     ]

@@ -36,6 +36,8 @@ def test_examples_state_every_fact_once_and_nothing_else(examples):
         ("name: A B\nbirth date: 01/02/1990", "01/02/1990", "January"),
         ("name: A B\ninfluenced: Cy Dee", "influenced Cy Dee", " by "),
         ("name: A B\nclub: Ajax\nclub: Lyon\nsport: football", "Ajax and Lyon", "born"),
+        ("name: A B\noccupation: Hungarian engineer, Musician", "a Hungarian engineer and musician", "born"),
+        ("name: A B\npartner: Cy (2007-2009)", "have included Cy", " is "),
         ("name: A B\nlucky number: 7", "lucky number is 7", "born"),
         ("birth name: Ana Ro\noccupation: pilot", "Ana Ro is a pilot", "This person"),
         ("occupation: pilot\nemployer: Skyline", "This person is a pilot", "They"),
