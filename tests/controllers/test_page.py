@@ -121,7 +121,7 @@ def test_write_from_a_text_and_as_a_tree(page):
 def test_rewrite_and_all_levels(page):
     open_tab(page, "Readability", "Rewrite")
     run(page, "Rewrite text")
-    page.get_by_text("What changed").click()
+    page.get_by_text("What changed", exact=True).click()
     expect(page.locator("ins").first).to_be_visible()
     press(page, "Show all five levels")
     expect(page.locator(".levels .card")).to_have_count(5)
