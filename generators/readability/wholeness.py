@@ -22,7 +22,8 @@ _FRAGMENT = re.compile(
 def is_whole(sentence: str) -> bool:
     found = words(sentence)
     ends = len(found) >= 3 and SENTENCE_END.search(sentence) and found[-1] not in DANGLING
-    return bool(ends and not found[0].islower() and not _FRAGMENT.match(sentence) and has_verb(sentence))
+    main_clause = re.sub(r", (which|who|whose|where)\b(?:[^,]|,\d)*", "", sentence)
+    return bool(ends and not found[0].islower() and not _FRAGMENT.match(sentence) and has_verb(main_clause))
 
 
 def has_verb(clause: str) -> bool:

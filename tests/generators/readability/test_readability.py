@@ -99,6 +99,7 @@ def test_easy_sentences_headings_and_list_marks_stay():
         "She did not sell 12 boats in Oslo.",
         "Ada did not sell 12 boats. In Oslo.",
         "Ada did not sell 12 Oslo boats to.",
+        "Ada, who did not sell 12 boats in Oslo.",
     ],
 )
 def test_rules_refuse_a_changed_or_broken_sentence(rewrite):
