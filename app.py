@@ -6,6 +6,8 @@ os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 import gradio as gr
+from starlette.middleware import Middleware
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from controllers import api, biography, readability, serving, summary
 from generators import documents, tasks
@@ -46,6 +48,7 @@ def serve(*, host: str | None = None, port: int | None = None, block: bool = Tru
         css_paths=SHIPPED / "page.css",
         head=f"<script>{(SHIPPED / 'page.js').read_text(encoding='utf-8')}</script>",
         max_file_size=documents.LARGEST_FILE,
+        app_kwargs={"middleware": [Middleware(RequestBodyLimitMiddleware, max_body_size=serving.LARGEST_BODY)]},
         footer_links=["api", "settings"],
         ssr_mode=False,
         run_history=False,

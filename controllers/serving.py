@@ -15,6 +15,7 @@ from generators.errors import SteerlightError, check_limit
 ZERO_GPU = os.environ.get("SPACES_ZERO_GPU", "").lower() in ("1", "t", "true")
 ZERO_GPU_PEOPLE, ZERO_GPU_WORDS, ZERO_GPU_SECONDS = 100, 1000, 40
 LONGEST_QUEUE = 20
+LARGEST_BODY = 30_000_000  # bytes; above the largest file and the longest table, whose refusals say more
 ONE_AT_A_TIME: dict[str, Any] = {"concurrency_id": "models", "concurrency_limit": 1}
 FRAME = 0.15  # seconds between updates of the page
 loaded: set[str] = set()

@@ -5,11 +5,10 @@ from pathlib import Path
 from generators.errors import ModelError
 
 T5 = "google-t5/t5-small"
-BART = "facebook/bart-base"
-SUMMARIZER = "facebook/bart-large-cnn"
+BART_LARGE = "facebook/bart-large-cnn"
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 ENTAILMENT = "cross-encoder/nli-deberta-v3-xsmall"
-MODELS = (T5, BART, SUMMARIZER, EMBEDDER, ENTAILMENT)
+MODELS = (T5, BART_LARGE, EMBEDDER, ENTAILMENT)
 _FILES = [
     "config.json",
     "generation_config.json",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,18 @@ def embed(texts: Sequence[str]) -> NDArray[np.float64]:
         return torch.nn.functional.normalize((output.last_hidden_state.float() * mask[..., None]).sum(1))
 
     return _run(*embedder(), texts, pooled)
+
+
+def word_vectors(words: Sequence[str]) -> NDArray[np.float64]:
+    """Unit vectors, `(words, width)`, from the embedder's input table alone, which takes no pass through it."""
+    model, tokenizer = embedder()
+    pieces = tokenizer(list(words), add_special_tokens=False).input_ids
+    tokens, starts = (
+        torch.tensor(values, dtype=torch.long, device=model.device)
+        for values in ([token for own in pieces for token in own], [0, *accumulate(map(len, pieces[:-1]))])
+    )
+    means = torch.nn.functional.embedding_bag(tokens, model.get_input_embeddings().weight, starts)
+    return torch.nn.functional.normalize(means.float()).cpu().double().numpy()
 
 
 def entailment(pairs: Sequence[tuple[str, str]]) -> NDArray[np.float64]:

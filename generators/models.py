@@ -1,5 +1,6 @@
 """Loads models once, from the Hub by name or from a folder, onto the best device there is."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +13,8 @@ from safetensors.torch import load_file
 from torch import Tensor
 
 from generators.catalog import fetch
-from generators.decoding import int8
+from generators.decoding import int8, long_attention
+from generators.decoding.adapters import with_adapter
 from generators.decoding.network import Network
 from generators.errors import ModelError
 from generators.storage import asset, load_json
@@ -29,13 +31,13 @@ def device() -> torch.device:
     return torch.device(os.environ.get("STEERLIGHT_DEVICE", found))
 
 
-def placed(model: Any, *, quantize: bool = True, steered_layers: int = 0) -> Any:
+def placed(model: Any, *, quantize: bool = True) -> Any:
     """`model` ready for inference: half precision on CUDA, int8 on x86, float32 elsewhere."""
     model.eval().requires_grad_(False)
     if device().type == "cpu" and quantize and int8.supported():
-        int8.quantize(
-            model, steered=[model.lm_head, *model.get_decoder().layers[-steered_layers:]] if steered_layers else ()
-        )
+        int8.quantize(model)
+        if long_attention.supported(model):
+            long_attention.use(model)
     return model.to(device(), torch.bfloat16 if device().type == "cuda" else torch.float32)  # T5 overflows float16
 
 
@@ -47,26 +49,44 @@ def pretrained(name: str, kind: Any = transformers.AutoModelForSeq2SeqLM) -> tup
         return kind.from_pretrained(folder, dtype=torch.float32), tokenizer
 
 
-def adapted(name: str) -> tuple[Any, Any]:
-    """The base model of a trained asset with its adapter merged in, and its tokenizer."""
+@cache
+def _base(name: str) -> tuple[Any, Any]:
+    model, tokenizer = pretrained(name)
+    return placed(model), tokenizer
+
+
+def _base_of(name: str) -> str:
+    return str(load_json(asset(name) / "steerlight.json")["base"])
+
+
+def merged(name: str) -> tuple[Any, Any]:
+    """A float32 copy of a trained asset's base model with its adapter merged in, and its tokenizer."""
     from peft import PeftModel
 
-    folder = asset(name)
-    model, tokenizer = pretrained(load_json(folder / "steerlight.json")["base"])
+    model, tokenizer = pretrained(_base_of(name))
     with _loading(name):
-        return PeftModel.from_pretrained(model, folder, torch_device="cpu").merge_and_unload(), tokenizer
+        return PeftModel.from_pretrained(model, asset(name), torch_device="cpu").merge_and_unload(), tokenizer
 
 
 @cache
 def base_network(name: str, *, steered_layers: int = 0) -> Network:
-    model, tokenizer = pretrained(name)
-    return Network(placed(model, steered_layers=steered_layers), tokenizer)
+    return _network(*_base(name), steered_layers)
 
 
 @cache
 def trained_network(name: str, *, steered_layers: int = 0) -> Network:
-    model, tokenizer = adapted(name)
-    return Network(placed(model, steered_layers=steered_layers), tokenizer)
+    """A trained asset's adapter on its base model, whose weights it shares with every other network."""
+    base, tokenizer = _base(_base_of(name))
+    with _loading(name):
+        config = json.loads((asset(name) / "adapter_config.json").read_text(encoding="utf-8"))
+        weights = load_file(asset(name) / "adapter_model.safetensors")
+    return _network(with_adapter(base, weights, scale=config["lora_alpha"] / config["r"]), tokenizer, steered_layers)
+
+
+def _network(model: Any, tokenizer: Any, steered_layers: int) -> Network:
+    if steered_layers:
+        int8.expect_gradients([model.lm_head, *model.get_decoder().layers[-steered_layers:]])
+    return Network(model, tokenizer)
 
 
 def head_weights(name: str) -> dict[str, Tensor]:

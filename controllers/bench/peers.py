@@ -12,7 +12,7 @@ import torch
 from generators import catalog, models
 from generators.biography.facts import plan
 from generators.biography.prompt import Prompt
-from generators.readability.edits import edits_for
+from generators.readability.edits import attempts, prompt
 from generators.readability.rewriter import SENTENCES
 
 Peers = dict[str, Callable[[], object]]
@@ -40,7 +40,7 @@ def generate(model: Any, sources: Sequence[Sequence[int]], tokens: int, **option
 
 @cache
 def _unquantized(name: str) -> tuple[Any, Any]:
-    model, tokenizer = models.pretrained(name) if name == catalog.SUMMARIZER else models.adapted(name)
+    model, tokenizer = models.pretrained(name) if name == catalog.BART_LARGE else models.merged(name)
     model = models.placed(model, quantize=False)
     generate(model, [[5, 6, 7]], 3)  # reads the weights in
     return model, tokenizer
@@ -51,7 +51,7 @@ def _translator() -> Any:
     import ctranslate2
 
     with tempfile.TemporaryDirectory() as folder:
-        ctranslate2.converters.TransformersConverter(catalog.fetch(catalog.SUMMARIZER)).convert(
+        ctranslate2.converters.TransformersConverter(catalog.fetch(catalog.BART_LARGE)).convert(
             folder, quantization="int8", force=True
         )
         translator = ctranslate2.Translator(folder, compute_type="int8", intra_threads=torch.get_num_threads())
@@ -60,7 +60,7 @@ def _translator() -> Any:
 
 
 def _summary(request: Any, result: Any) -> Peers:
-    model, tokenizer = _unquantized(catalog.SUMMARIZER)
+    model, tokenizer = _unquantized(catalog.BART_LARGE)
     source, tokens = tokenizer.encode(request.article.text, truncation=True, max_length=1024), len(result.steps) + 2
     found: Peers = {"transformers, default": partial(generate, model, [source], tokens)}
     if find_spec("ctranslate2"):
@@ -89,7 +89,7 @@ def _rewrite(request: Any, result: Any) -> Peers:
     def run() -> None:
         for batch in (changes[start : start + SENTENCES] for start in range(0, len(changes), SENTENCES)):
             sources = [
-                tokenizer.encode(edits_for(one.original, request.level)[0].prompt(one.original)) for one in batch
+                tokenizer.encode(prompt(one.original, attempts(one.original, request.level)[0].edit)) for one in batch
             ]
             generate(model, sources, max(len(tokenizer.encode(one.text)) for one in batch), num_beams=4)
 

@@ -24,7 +24,7 @@ from generators.decoding.pplm import Steering
 from generators.decoding.trace import PAPER
 from generators.errors import check_choice
 from generators.reporting import table
-from generators.summary import generator as summarizer
+from generators.summary import drafts
 from generators.summary.records import PPLM
 
 STRAIN = 200
@@ -59,7 +59,7 @@ def _against_peers(feature: str) -> dict[str, dict[str, object]]:
     task, requests = FEATURES[feature]
 
     def timed(options: dict[str, Any]) -> tuple[float, float, Any]:
-        summarizer.forget()
+        drafts.forget()
         return interfaces.in_python(task, options)
 
     timed(requests[0])

@@ -23,7 +23,8 @@ Plan = tuple[Sequence[Cell], Person, list[list[Fact]]]
 
 @cache
 def load() -> tuple[Network, CellHead]:
-    network = models.trained_network("biography")
+    model, tokenizer = models.merged("biography")  # nothing else uses its base, and merged weights are quicker
+    network = Network(models.placed(model), tokenizer)
     head = CellHead(network.model.config.d_model)
     head.load_state_dict(models.head_weights("biography"))
     return network, models.placed(head, quantize=False)

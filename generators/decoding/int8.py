@@ -28,6 +28,7 @@ class _Matrix:
             quantized = torch.quantize_per_channel(
                 weight, scales, torch.zeros(len(weight), dtype=torch.long), 0, torch.qint8
             )
+        self.inputs = weight.shape[1]
         self.packed = torch.ops.quantized.linear_prepack(quantized, None)
 
     def __call__(self, rows: Tensor) -> Tensor:
@@ -38,7 +39,7 @@ class _Matrix:
 
     @cached_property
     def transposed(self) -> "_Matrix":
-        return _Matrix(torch.ops.quantized.linear_unpack(self.packed)[0].dequantize().T.contiguous())
+        return _Matrix(self(torch.eye(self.inputs)))  # far quicker than unpacking
 
 
 class _Product(torch.autograd.Function):
@@ -55,11 +56,9 @@ class _Product(torch.autograd.Function):
 class Int8Linear(nn.Module):
     weight = None  # T5 looks for this attribute
 
-    def __init__(self, linear: nn.Linear, *, steered: bool = False) -> None:
+    def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
         self.matrix = _Matrix(linear.weight.detach())
-        if steered:  # much quicker from the float weights than on first use
-            self.matrix.transposed = _Matrix(linear.weight.detach().T.contiguous())
         self.offset = None if linear.bias is None else linear.bias.detach().clone()
 
     def forward(self, rows: Tensor) -> Tensor:
@@ -67,12 +66,18 @@ class Int8Linear(nn.Module):
         return product if self.offset is None else product.add_(self.offset)
 
 
-def quantize(model: nn.Module, *, steered: Iterable[nn.Module] = ()) -> None:
-    """Replaces every linear layer of `model`. Those within `steered` are made ready for gradients now."""
-    ready = {id(part) for module in steered for part in module.modules()}
+def quantize(model: nn.Module) -> None:
+    """Replaces every linear layer of `model`."""
     for parent in list(model.modules()):
         for name, child in parent.named_children():
             if isinstance(child, nn.Linear):
-                setattr(parent, name, Int8Linear(child, steered=id(child) in ready))
+                setattr(parent, name, Int8Linear(child))
     for weight in model.parameters():
         weight.data = weight.data.clone()  # lets go of the mapped file of float weights
+
+
+def expect_gradients(modules: Iterable[nn.Module]) -> None:
+    """Does now what the first backward pass through `modules` would wait for."""
+    for part in (part for module in modules for part in module.modules()):
+        if isinstance(part, Int8Linear):
+            _ = part.matrix.transposed

@@ -18,7 +18,7 @@ def decode(network: Network, memory: Memory, rows: Sequence[Row], *, beams: int 
     search = _Beams(rows, beams) if beams > 1 else None
     batch = Batch(network, memory, rows)
     while batch.rows:
-        room = 0 if search else min(8, max(2, DRAFT_BUDGET // len(batch.rows)))
+        room = 0 if search else min(14, max(2, DRAFT_BUDGET // len(batch.rows)))
         drafts = [_draft(row, room) for row in batch.rows]
         pending = [row.tokens[len(row.states) :] for row in batch.rows]
         hidden = batch.feed([given + draft for given, draft in zip(pending, drafts, strict=True)])

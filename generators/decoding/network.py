@@ -4,7 +4,7 @@ The modules and weights are the model's own. Only the wiring is here, since tran
 different lengths, and its decoder cannot start from a middle layer.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -49,6 +49,27 @@ class Memory:
             return self
         index: Any = slice(sources[0], sources[0] + 1) if len(set(sources)) == 1 else list(sources)
         return Memory(self.states[index], [(k[index], v[index]) for k, v in self.pairs], self.padding[index])
+
+    @staticmethod
+    def joined(parts: Sequence["Memory"]) -> "Memory":
+        """Sources that were encoded apart, since their lengths differ or one was kept from before."""
+        if len(parts) == 1:
+            return parts[0]
+
+        def join(tensors: Iterable[Tensor], axis: int, fill: float = 0.0) -> Tensor:
+            """Pads along `axis`."""
+            rows = [row for tensor in tensors for row in tensor]
+            found: Tensor = rows[0].new_full((len(rows), *max(row.shape for row in rows)), fill)
+            for place, row in zip(found, rows, strict=True):
+                place.narrow(axis - 1, 0, row.shape[axis - 1]).copy_(row)
+            return found
+
+        layers = zip(*(part.pairs for part in parts), strict=True)
+        return Memory(
+            join((part.states for part in parts), 1),
+            [(join((k for k, _ in own), 2), join((v for _, v in own), 2)) for own in layers],
+            join((part.padding for part in parts), 1, HIDDEN),
+        )
 
 
 class Network:

@@ -91,3 +91,15 @@ def penalty(tokens: Collection[int], nats: float) -> Rule:
         scores[index] -= nats
 
     return rule
+
+
+def discourage(objects: Callable[[int], bool], nats: float) -> Rule:
+    """A penalty on every token that `objects`, which is asked only about those that could be the best."""
+
+    def rule(_: Sequence[int], scores: Tensor) -> None:
+        array, seen = scores.numpy(), set()
+        while (best := int(array.argmax())) not in seen and objects(best):
+            array[best] -= nats
+            seen.add(best)
+
+    return rule

@@ -1,64 +1,59 @@
 """Writes several rewrites of each sentence, and chooses the one nearest the band that keeps the meaning."""
 
+import math
 import re
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 
-from generators.decoding import loop, rules
+from generators.decoding import loop
 from generators.decoding.batch import Row
 from generators.decoding.network import Network
 from generators.decoding.pplm import Steering
 from generators.decoding.trace import Step
 from generators.readability import checks, levels
-from generators.readability.bags import level_bag
-from generators.readability.edits import edits_for
+from generators.readability.bags import easier_bag, easier_forms
+from generators.readability.edits import Attempt, prompt
 from generators.readability.prompt import encode
 from generators.readability.records import RewriteRequest
-from generators.text import words, zipf
+from generators.readability.rewording import rewording_rules
+from generators.text import lemma, words
 
-PENALTIES = (0.0, 1.5, 3.0, 2.0)  # in nats on a long word, for each edit of a later pass
-TERM = 3.0  # a word rarer than this may be a term that has no easy equal, and is never penalised
 _STRAIGHT = str.maketrans("“”’", '""\'')
-# The model drops a quotation's frame, as in “…,” she said. So it is given only what stands inside.
-_FRAMED = re.compile(r'([“"]?)([^“”"]+?)(,[”"] [^“”"]+|[.!?][”"]|\.)')
+# The model drops a label or a quotation's frame, as in “…,” she said. So it is given only what stands inside.
+_FRAMED = re.compile(r'([^“”"]+: [“"]|[^“”",]{1,40}: (?=[A-Z])|[“"]?)([^“”"]+?)(,[”"] [^“”"]+|\.[”"]|\.)')
 
 
 @dataclass(frozen=True)
 class Candidate:
     text: str
     steps: tuple[Step, ...]
-    score: float  # its log-probability
+    doubts: tuple[float, ...]
 
 
 def write(
-    network: Network, request: RewriteRequest, sentences: Sequence[tuple[str, bool]]
+    network: Network, request: RewriteRequest, sentences: Sequence[tuple[str, Sequence[Attempt]]]
 ) -> Generator[None, None, list[list[Candidate]]]:
-    """Each sentence comes with whether to penalise its long words."""
+    """A candidate for each attempt at each sentence, without doubles."""
     tokenizer = network.tokenizer
-    steering = [Steering(level_bag(network, request.level), request.pplm)] if request.pplm else []
     sources: list[list[int]] = []
     rows: list[tuple[int, str, str, Row]] = []
-    for number, (sentence, press) in enumerate(sentences):
+    for number, (sentence, attempts) in enumerate(sentences):
         framed = _FRAMED.fullmatch(sentence)
         before, core, after = (framed[1], framed[2] + ".", framed[3]) if framed else ("", sentence, ".")
-        long = {
-            encode(tokenizer, " " + word)[0]
-            for word in words(core)
-            if word.islower() and levels.syllables(word) > 2 and zipf(word) > TERM
-        }
-        for edit, nats in zip(edits_for(core, request.level), PENALTIES, strict=True):
-            source = tokenizer.encode(edit.prompt(core.translate(_STRAIGHT)))
+        plain = core.translate(_STRAIGHT)
+        own, bag = encode(tokenizer, " " + plain), easier_bag(network, core)
+        for attempt in attempts:
             row = Row(
                 tokens=[network.start, tokenizer.bos_token_id],
                 stops=frozenset([network.end]),
-                limit=int(len(source) * 1.3),
+                limit=int(len(own) * 1.5) + 12,
                 source=len(sources),
-                rules=[rules.no_repeat(4, unless_in=source), rules.penalty(long, nats * press)],
-                steering=steering,
-                draft=source,
+                rules=rewording_rules(network, core, own, request.level, attempt),
+                steering=[Steering(bag, request.pplm)] if request.pplm and bag and not attempt.copy else [],
+                draft=[tokenizer.bos_token_id, *own, network.end],
                 traced=True,
             )
-            sources.append(source)
+            sources.append(tokenizer.encode(prompt(plain, attempt.edit)))
             rows.append((number, before, after, row))
     yield from loop.decode(network, network.encode(sources), [row for *_, row in rows])
     found: list[dict[str, Candidate]] = [{} for _ in sentences]
@@ -69,8 +64,20 @@ def write(
             text = checks.in_quotation_style(
                 " ".join("".join(step.token for step in steps).split()), sentences[number][0]
             )
-            found[number].setdefault(text, Candidate(text, tuple(steps), row.score))
+            found[number].setdefault(text, Candidate(text, tuple(steps), _doubts(steps, *sentences[number])))
     return [list(own.values()) for own in found]
+
+
+def _doubts(steps: Sequence[Step], sentence: str, attempts: Sequence[Attempt]) -> tuple[float, ...]:
+    """For each token, minus its log-probability before any steering or rule.
+
+    Left out are the first, since BART gives much of its mass to a second start marker; the frame; pieces of
+    characters; and the easier equals and lost words, which were asked for.
+    """
+    asked = {" " + form for forms in easier_forms(sentence).values() for form in forms}
+    asked |= {" " + word for word in words(sentence) if lemma(word) in attempts[0].wanted}
+    own = (step for step in steps[1:-1] if step.token.isascii() and step.token not in asked)
+    return tuple(-math.log(max(dict(step.before).get(step.token, 0), 1e-3)) for step in own)
 
 
 def choose(
@@ -78,21 +85,19 @@ def choose(
 ) -> Generator[None, None, list[Candidate | None]]:
     """Each sentence comes after the original that it is, or is part of, which its candidates must follow from."""
     level = request.level
-    sound = [
-        (number, one)
-        for number, (_, sentence) in enumerate(sentences)
-        for one in found[number]
-        if levels.excess(one.text, level) < levels.excess(sentence, level)
-        and not checks.breaks_a_rule(sentence, one.text, request.keep)
-    ]
-    alike = checks.similarities([(sentences[number][1], one.text) for number, one in sound])
+
+    def hardness(text: str) -> tuple[float, float]:
+        return levels.excess(text, level), levels.rarity(text)
+
     costs = {
         (number, one): levels.excess(one.text, level)
         + 0.7 * max(0.0, levels.BANDS[level].low - levels.grade(one.text))
-        + 10 * (1 - likeness)
-        - 0.3 * one.score
-        for (number, one), likeness in zip(sound, alike, strict=True)
-        if likeness >= checks.LEAST_SIMILARITY
+        + 0.3 * sum(one.doubts)
+        for number, (_, sentence) in enumerate(sentences)
+        for one in found[number]
+        if hardness(one.text) < hardness(sentence)
+        and checks.is_fluent(one.doubts)
+        and not checks.breaks_a_rule(sentence, one.text, request.keep)
     }
     ranked = sorted(costs, key=costs.__getitem__)
     chosen: dict[int, Candidate] = {}

@@ -10,8 +10,8 @@ from generators.decoding.network import HIDDEN, Network
 from generators.readability.prompt import UNIT_END, encode
 from generators.readability.relations import takes_clause, wording
 from generators.readability.units import PERSONS
-from generators.readability.wholeness import DANGLING
 from generators.text import NEGATION, has_phrase, plain, unsupported, words
+from generators.wholeness import DANGLING
 
 
 def unit_rules(
@@ -21,7 +21,7 @@ def unit_rules(
     phrases, so_far = keyphrases[-1], " ".join(phrase for own in keyphrases for phrase in own)
     openings = {c: encode(network.tokenizer, " " + wording(c)) for c in connectives}
     found = [
-        rules.ban(network.tokenizer.all_special_ids),
+        rules.ban([token for token in network.tokenizer.all_special_ids if token < len(network.embeddings)]),
         rules.no_repeat(3, unless_in=given),
         nothing_new(network, " ".join(phrases), so_far, start),
         covering(network, phrases, start),

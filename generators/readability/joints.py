@@ -7,10 +7,11 @@ from generators.decoding.trace import Step
 from generators.readability.levels import syllables
 from generators.readability.records import WriteRequest
 from generators.readability.relations import RELATIONS, takes_clause, wording
-from generators.readability.wholeness import has_verb
-from generators.text import capitalised, words
+from generators.text import NEGATION, capitalised, words
+from generators.wholeness import has_verb
 
 _EVERY = [c for relation in RELATIONS.values() for c in (*relation.connectives, *(relation.reverse or ("", ()))[1])]
+_NOT_AFTER_NEGATION = (", whereas", ", provided that", " as long as")
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,10 @@ def connective_of(text: str, allowed: Sequence[str]) -> str:
 
 
 def connective_groups(request: WriteRequest, before: Sequence[Written]) -> list[list[str]]:
-    """The connectives that go on with the sentence and those that open one, as far as each kind suits here."""
+    """The connectives that suit here, in groups that each get a beam search.
+
+    Those that go on with the sentence are apart from those that open one, and those that take a clause from the rest.
+    """
     link = request.links[len(before) - 1]
     joining, opening = ([c for c in link.wording[1] if c.startswith(".") == opens] for opens in (False, True))
     if link.joins_spans or len(last_sentence(before)) > 1 or not joining:
@@ -55,10 +59,14 @@ def connective_groups(request: WriteRequest, before: Sequence[Written]) -> list[
         longest = max(map(syllables, words(connective)))
         return longest < 3 if request.level >= 3 else longest > 1 or request.level == 2
 
-    used = {unit.connective for unit in before}
-    fresh = [[c for c in group if c not in used] or group for group in groups if group]
-    suited = [[c for c in group if suits(c)] or (group if request.level < 3 else []) for group in fresh]
-    return [group for group in suited if group] or fresh
+    def narrowed(group: list[str]) -> list[str]:
+        used, negated = {unit.connective for unit in before}, NEGATION.search(before[-1].text)
+        for keeps in (lambda c: not (negated and c in _NOT_AFTER_NEGATION), lambda c: c not in used, suits):
+            group = list(filter(keeps, group)) or group
+        return group
+
+    split = ([c for c in group if takes_clause(c) == clause] for group in groups for clause in (False, True))
+    return [narrowed(group) for group in split if group]
 
 
 def last_sentence(units: Sequence[Written]) -> Sequence[Written]:

@@ -1,9 +1,10 @@
-"""What the writer reads: a level, then each unit as keyphrases among masks, with or without its relation."""
+"""What the writer reads: a level, then each unit as keyphrases among gaps, with or without its relation."""
 
 from collections.abc import Sequence
 from typing import Any
 
 UNIT_END = " ."  # one token, and not the one that ends an abbreviation
+GAP = " _"  # where words may go; BART-large-CNN has no mask token
 
 
 def encode(tokenizer: Any, text: str) -> list[int]:
@@ -20,7 +21,7 @@ def source_tokens(
     """`first` is a unit's keyphrases, or its text once that is written. `second` is empty for a unit alone."""
 
     def masked(phrases: Sequence[str]) -> list[int]:
-        mask = tokenizer.mask_token_id
+        (mask,) = encode(tokenizer, GAP)
         tokens = [token for phrase in phrases for token in (mask, *encode(tokenizer, " " + phrase))]
         return [*tokens, mask, *encode(tokenizer, UNIT_END)]
 

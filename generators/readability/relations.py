@@ -61,7 +61,7 @@ RELATIONS = {
         "gives the purpose",
         "Birds fly south to find food.",
         "purpose-goal",
-        ((" to", " in order to", ". The aim is to", ". The goal is to"), (" so that",)),
+        ((" to", " in order to", ". The aim is to", ". The goal is to"), (" so that", ". This is so that")),
         ("result", (". To that end,", ". For this purpose,")),
     ),
     "sequence": Relation(
@@ -94,14 +94,14 @@ RELATIONS = {
         "gives evidence",
         "The lake is cleaner. For example, trout have returned.",
         "explanation-evidence",
-        ((". For example,", ". For instance,", ". In fact,", ". Indeed,"),),
+        ((". For example,", ". For instance,", ". In fact,", ". Indeed,"), (". The evidence is that",)),
         ("result", (". This shows that", ". This suggests that")),
     ),
     "means": Relation(
         "says how it is done",
         "Bats find insects by listening for echoes.",
         "mode-means",
-        ((" by", ". This is done by"),),
+        ((" by", ". This is done by"), (". To do this,",)),
         ("result", (". In this way,", ". By doing so,")),
     ),
 }

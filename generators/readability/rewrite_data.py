@@ -1,41 +1,49 @@
 """Sentence pairs that teach simplification, from open corpora or from Newsela."""
 
 import csv
-import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from generators.errors import InputError
+from generators.readability.easier import unaccounted
 from generators.readability.edits import Edit
-from generators.storage import read_corpus
+from generators.readability.levels import grade
+from generators.storage import asset, read_corpus
 from generators.text import NEGATION, SENTENCE_END, content_words, paragraphs, sentences, unsupported, words
+from generators.wholeness import is_whole
 
 Pair = tuple[str, str]
 ASSET_HELD_OUT = 100  # the first sentences of ASSET dev are kept for tuning
 
 
-def open_pairs(data: Path, rng: random.Random) -> list[Pair]:
-    asset = read_corpus(data, "readability/asset", "dev")[ASSET_HELD_OUT:]
-    pairs = [(record["complex"], simple) for record in asset for simple in record["simple"]]
+def written_pairs() -> list[Pair]:
+    """Our own examples, model-written: each is as easy as it can be made with nothing lost."""
+    files = sorted(asset("corpus").glob("rewrites-*.txt"))
+    lines = (line.partition(" => ") for file in files for line in file.read_text(encoding="utf-8").splitlines())
+    return [(original, rewrite) for original, _, rewrite in lines if rewrite and rewrite != original]
+
+
+def open_pairs(data: Path) -> list[Pair]:
+    """The easiest faithful rewrite of each sentence."""
+    records = read_corpus(data, "readability/asset", "dev")[ASSET_HELD_OUT:]
+    pairs = [(record["complex"], simple) for record in records for simple in record["simple"]]
     for record in read_corpus(data, "readability/onestop_sentences", "train"):
         versions = [
             record["levels"][name] for name in ("advanced", "intermediate", "elementary") if name in record["levels"]
         ]
-        pairs += [(versions[0], versions[-1])] * 2
+        pairs.append((versions[0], versions[-1]))
     for record in read_corpus(data, "readability/onestop_paragraphs", "train"):
         if {"advanced", "elementary"} <= record["levels"].keys():
             pairs += aligned(record["levels"]["advanced"], record["levels"]["elementary"])
     for record in read_corpus(data, "readability/swipe"):
         pairs += aligned(record["complex"], record["simple"][0])
-    splits = [
-        (detokenised(record["complex"]), detokenised(record["simple"][0]))
-        for record in read_corpus(data, "readability/wikisplit")
-        if "''" not in record["complex"]
-    ]
-    rng.shuffle(splits)
-    return [pair for pair in pairs + splits[:8000] if teaches(*pair)]
+    rewrites = defaultdict(list)
+    for original, rewrite in dict.fromkeys(pairs):
+        if teaches(original, rewrite):
+            rewrites[original].append(rewrite)
+    return [(original, min(own, key=grade)) for original, own in rewrites.items()]
 
 
 def newsela_articles(folder: Path) -> list[list[str]]:
@@ -76,8 +84,10 @@ def teaches(original: str, rewrite: str) -> bool:
     edit = Edit.between(original, rewrite)
     near_copy = edit.sentences == 1 and edit.kept > 0.94 and edit.length > 0.9
     same_polarity = bool(NEGATION.search(original)) == bool(NEGATION.search(rewrite))
-    faithful = same_polarity and not unsupported(rewrite, original) and len(unsupported(original, rewrite)) <= 1
-    return faithful and not near_copy and 0.5 <= edit.length <= 1.35 and edit.kept >= 0.35
+    same_names = not unsupported(rewrite, original) and not unsupported(original, rewrite)
+    lost, added = map(len, unaccounted(original, rewrite))
+    faithful = same_polarity and same_names and lost <= min(added + 1, 3) and added <= min(lost + 1, 3)
+    return faithful and not near_copy and grade(rewrite) < grade(original) and all(map(is_whole, sentences(rewrite)))
 
 
 def detokenised(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Rewrites a text at a level: several candidates a sentence, and the one nearest the band that keeps the meaning."""
+"""Rewrites a text at a level: each hard sentence, then what is still too hard, as long as the meaning holds."""
 
 import re
 import time
@@ -10,11 +10,14 @@ from generators import meaning, models
 from generators.decoding.network import Network
 from generators.decoding.trace import Step
 from generators.readability import candidates, levels
+from generators.readability.bags import common_forms
+from generators.readability.easier import lexicon, unaccounted
+from generators.readability.edits import Attempt, attempts
 from generators.readability.records import LEVEL_PPLM, Change, RewriteRequest, Rewriting
 from generators.text import SENTENCE_END, sentences, words
 
-SENTENCES = 8  # in a batch; the first batch is smaller, so that text shows sooner
-PASSES = 3  # what is still too hard after one rewrite is rewritten again, with its long words penalised
+SENTENCES = 10  # in a batch
+PASSES = 4  # the most over one sentence
 LONGEST = 600  # characters in a sentence that the model is given
 _MARKER = re.compile(r"(?:[-*•>]|\d{1,2}[.)]) ")
 
@@ -25,7 +28,15 @@ class Piece:
 
     text: str
     steps: tuple[Step, ...]
-    settled: bool = False  # rewriting it again was tried and gave nothing
+    failures: int = 0  # passes that found nothing better for it
+    lost: frozenset[str] = frozenset()  # the words that their candidates lost
+
+    def attempts(self, level: int) -> list[Attempt]:
+        return [replace(one, wanted=self.lost) for one in attempts(self.text, level, self.failures)]
+
+    def failed(self, found: Sequence[candidates.Candidate]) -> "Piece":
+        lost = self.lost.union(*(unaccounted(self.text, one.text)[0] for one in found))
+        return replace(self, failures=self.failures + 1, lost=lost)
 
 
 @dataclass
@@ -34,7 +45,7 @@ class Job:
     original: str
     paragraph: int
     pieces: list[Piece]
-    tried: bool = False
+    passes: int = 0
 
     @property
     def text(self) -> str:
@@ -42,7 +53,7 @@ class Job:
 
 
 def load() -> Network:
-    meaning.embedder(), meaning.entailer()
+    meaning.entailer(), common_forms(), lexicon()
     return models.trained_network("rewriter", steered_layers=LEVEL_PPLM.layers)
 
 
@@ -53,15 +64,13 @@ def generate(request: RewriteRequest) -> Iterator[Rewriting]:
     began = time.perf_counter()
     jobs = list(_jobs(request))
     before = levels.grade("\n".join(request.paragraphs))
-    finished = 0
-    record = _record(request, jobs, finished, before, began)
-    while finished < len(jobs):
-        batch = jobs[finished : finished + (SENTENCES if finished else 2)]
-        for _ in range(PASSES if request.level else 0):
-            for _ in _improve(request, batch):
-                yield record  # nothing new, but the caller can stop here
-        finished += len(batch)
-        yield (record := _record(request, jobs, finished, before, began))
+    record, waiting = _record(request, jobs, 0, before, began), list(range(len(jobs)))
+    while waiting := [index for index in waiting if _hard_pieces(jobs[index], request.level)]:
+        if waiting[0] > len(record.sentences):
+            record = _record(request, jobs, waiting[0], before, began)
+        for _ in _improve(request, [jobs[index] for index in waiting[:SENTENCES]]):
+            yield record  # often nothing new, but the caller can stop here
+    yield _record(request, jobs, len(jobs), before, began)
 
 
 def _jobs(request: RewriteRequest) -> Iterator[Job]:
@@ -77,25 +86,26 @@ def _is_hard(text: str, level: int) -> bool:
     return bool(is_prose and levels.excess(text, level) > 0)
 
 
+def _hard_pieces(job: Job, level: int) -> list[Piece]:
+    """What the next pass rewrites. A rewrite of a rewrite drifts, so only the easiest level asks for one."""
+    is_enough = level < 4 or levels.grade(job.text) <= levels.BANDS[level].high
+    if job.passes >= PASSES or job.text != job.original and is_enough:
+        return []
+    fitting = (piece for piece in job.pieces if len(piece.text.encode()) <= LONGEST)
+    return [piece for piece in fitting if _is_hard(piece.text, level) and piece.attempts(level)]
+
+
 def _improve(request: RewriteRequest, jobs: Sequence[Job]) -> Iterator[None]:
     """Replaces each piece that is too hard by its best candidate, if one passes the checks."""
-    level = request.level
-    hard = [
-        (job, piece)
-        for job in jobs
-        if _is_hard(job.text, level) and (not job.tried or levels.grade(job.text) > levels.BANDS[level].high)
-        for piece in job.pieces
-        if not piece.settled and len(piece.text.encode()) <= LONGEST and _is_hard(piece.text, level)
-    ]
-    if not hard:
-        return
-    found = yield from candidates.write(load(), request, [(piece.text, job.tried) for job, piece in hard])
+    hard = [(job, piece) for job in jobs for piece in _hard_pieces(job, request.level)]
+    tries = [(piece.text, piece.attempts(request.level)) for _, piece in hard]
+    found = yield from candidates.write(load(), request, tries)
     chosen = yield from candidates.choose(request, [(job.original, piece.text) for job, piece in hard], found)
-    for (job, piece), best in zip(hard, chosen, strict=True):
+    for (job, piece), own, best in zip(hard, found, chosen, strict=True):
         at = job.pieces.index(piece)
-        job.pieces[at : at + 1] = _pieces(best.text, best.steps) if best else [replace(piece, settled=job.tried)]
-    for job, _ in hard:
-        job.tried = True
+        job.pieces[at : at + 1] = _pieces(best.text, best.steps) if best else [piece.failed(own)]
+    for job in jobs:
+        job.passes += 1
 
 
 def _pieces(text: str, steps: Sequence[Step]) -> list[Piece]:

@@ -14,8 +14,8 @@ from generators.readability.levels import BANDS, level_of
 from generators.readability.relations import RELATIONS
 from generators.readability.rewrite_data import detokenised
 from generators.readability.units import PERSONS, Unit, keyphrases, split_units
-from generators.storage import read_corpus
-from generators.text import FUNCTION_WORDS, NEGATION, lemma, lowered, paragraphs, words
+from generators.storage import asset, read_corpus
+from generators.text import FUNCTION_WORDS, NEGATION, lemma, lowered, paragraphs, words, zipf
 
 BAG_SIZE = 300
 GUM_NAMES = {relation.rst: name for name, relation in RELATIONS.items()} | {"elaboration-attribute": "elaboration"}
@@ -48,6 +48,13 @@ def open_prose(data: Path) -> list[str]:
     texts += [detokenised(r["complex"]) for r in read_corpus(data, "readability/wikisplit")]
     texts += [gum_text(r, 0, len(r["edus"])) for r in read_corpus(data, "readability/gum", "train")]
     return [paragraph for text in texts for paragraph in paragraphs(text)]
+
+
+def written_pairs() -> list[Pair]:
+    """Our own examples, model-written."""
+    lines = (asset("corpus") / "relations.txt").read_text(encoding="utf-8").splitlines()
+    units = ((first, Unit(second, connective)) for first, connective, second in (line.split("|") for line in lines))
+    return [Pair(first, unit, unit.relation) for first, unit in units if unit.relation and keyphrases(unit.text)]
 
 
 def mined_pairs(prose: Iterable[str]) -> list[Pair]:
@@ -125,13 +132,16 @@ def balanced(pairs: Iterable[Pair], rng: random.Random, *, each: int) -> list[Pa
         rng.shuffle(group)
         for pair in (group * (8 if len(group) < each / 20 else 3))[:each]:
             family = next(family for family in RELATIONS[name].families if pair.second.connective in family)
-            fixed = pair.second.text.startswith("of ") or rng.random() < 0.3
+            fixed = pair.second.text.startswith("of ") or rng.random() < 0.25
             chosen.append(pair if fixed else Pair(pair.first, Unit(pair.second.text, rng.choice(family)), name))
     return chosen
 
 
 def as_typed(text: str, rng: random.Random) -> list[str]:
-    """A unit's keyphrases as a person might give them: shorter, fewer, uninflected or out of order."""
+    """A unit's keyphrases as a person might give them: shorter, fewer, uninflected or out of order.
+
+    Mostly the commonest words are left out: a model that has learned to supply others makes up content.
+    """
     pieces: list[str] = []
     for phrase in keyphrases(text):
         for position, word in enumerate(phrase.split()):
@@ -139,11 +149,11 @@ def as_typed(text: str, rng: random.Random) -> list[str]:
                 pieces[-1] += " " + word
             else:
                 pieces.append(word)
-    drop, bare = rng.choice((0, 0, 0.15, 0.35)), rng.choice((0, 0, 0.7))
+    drop, bare = rng.choice((0, 0, 0.6)), rng.choice((0, 0, 0.7))
     kept = []
     for piece in pieces:
         needed = not piece.islower() or NEGATION.search(piece) or PERSONS & set(piece.split())
-        if needed or rng.random() >= drop:
+        if needed or rng.random() >= (drop if piece.isalpha() and zipf(lemma(piece)) > 5.3 else drop / 15):
             kept.append(lemma(piece) if not needed and piece.isalpha() and rng.random() < bare else piece)
     if len(kept) > 1 and rng.random() < 0.12:
         kept.insert(rng.randrange(len(kept)), kept.pop(rng.randrange(len(kept))))

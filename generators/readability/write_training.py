@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoTokenizer, set_seed
 
-from generators.catalog import BART
+from generators.catalog import BART_LARGE
 from generators.readability import write_data
 from generators.readability.levels import BANDS, level_of
 from generators.readability.prompt import encode, source_tokens, unit_tokens
@@ -18,6 +18,7 @@ from generators.readability.rewrite_data import newsela_articles
 from generators.storage import read_corpus, save_json
 from generators.text import capitalised, paragraphs
 from generators.training import IGNORED, Batch, Example, Schedule, Student, collate, fit, padded
+from generators.wholeness import has_verb
 
 BAG_WEIGHT = 1.5
 CLASSIFIER_WEIGHT = 0.3
@@ -33,7 +34,7 @@ class WriterStudent(Student):
         return (losses * batch["weights"]).sum() / batch["weights"].sum() + CLASSIFIER_WEIGHT * relation / labelled
 
 
-def train(data: Path, schedule: Schedule, *, newsela: bool = False, base: str = BART) -> None:
+def train(data: Path, schedule: Schedule, *, newsela: bool = False, base: str = BART_LARGE) -> None:
     set_seed(schedule.seed)
     rng = random.Random(schedule.seed)
     if newsela:
@@ -53,16 +54,18 @@ def train(data: Path, schedule: Schedule, *, newsela: bool = False, base: str = 
     bags = write_data.level_bags(levelled)
     tokenizer = AutoTokenizer.from_pretrained(base, split_special_tokens=True)
     bag_tokens = [{encode(tokenizer, " " + word)[0] for word in bag} for bag in bags]
-    examples = [_example(tokenizer, pair, bag_tokens, rng) for pair in write_data.balanced(pairs, rng, each=2600)]
+    whole = [pair for pair in pairs if has_verb(pair.first)]
+    pairs = write_data.balanced(whole, rng, each=500) + write_data.balanced(write_data.written_pairs(), rng, each=700)
+    examples = [_example(tokenizer, pair, bag_tokens, rng) for pair in pairs]
     head = nn.Linear(AutoConfig.from_pretrained(base).d_model, len(NAMES))
-    fit(WriterStudent(base, rank=24, head=head), examples, schedule, rate=8e-4, collate=_collate)
+    fit(WriterStudent(base, rank=12, head=head), examples, schedule, rate=7e-4, collate=_collate)
     save_json(schedule.out / "bags.json", {"levels": bags})
 
 
 def _example(tokenizer: Any, pair: write_data.Pair, bags: list[set[int]], rng: random.Random) -> Example:
     first, second = capitalised(pair.first), pair.second
     level = level_of(f"{first}{second.connective} {second.text}.")
-    alone, given, structured = rng.random() < 0.05, rng.random() < 0.25, rng.random() < 0.5
+    alone, given, structured = rng.random() < 0.05, rng.random() < 0.25, rng.random() < 0.6
     source = source_tokens(
         tokenizer,
         first if given else write_data.as_typed(pair.first, rng),

@@ -1,6 +1,7 @@
 """Writes text from keyphrases, one unit at a time, each opened under the relation asked for."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -16,19 +17,21 @@ from generators.decoding.pplm import Steering
 from generators.decoding.trace import Step
 from generators.readability import constraints, joints, levels
 from generators.readability.bags import level_bag
+from generators.readability.easier import LIGHT
 from generators.readability.joints import Written
 from generators.readability.prompt import UNIT_END, encode, source_tokens, unit_tokens
 from generators.readability.records import LEVEL_PPLM, Reading, WriteRequest, Writing
 from generators.readability.relations import NAMES
-from generators.text import has_phrase, words
+from generators.text import FUNCTION_WORDS, has_phrase, lemmas, words
 
 BEAMS = 4
 GRADE_WEIGHT = 0.06  # a grade outside the band costs this much mean log-probability
+PADDING_WEIGHT = 0.15  # and a content word that was not given, this much
 
 
 @cache
 def load() -> tuple[Network, nn.Module]:
-    network = models.trained_network("writer", steered_layers=6)  # the classifier looks ahead through all
+    network = models.trained_network("writer", steered_layers=12)  # the classifier looks ahead through all
     classifier = nn.Linear(network.model.config.d_model, len(NAMES))
     classifier.load_state_dict(models.head_weights("writer"))
     return network, models.placed(classifier, quantize=False)
@@ -104,7 +107,10 @@ def _merit(request: WriteRequest, before: Sequence[Written], unit: Written, scor
     miss = levels.BANDS[request.level].miss(levels.grade(sentence))
     missing = sum(not has_phrase(unit.text, phrase) for phrase in request.keyphrases[len(before)])
     chosen = len(words(unit.body)) + 2  # a long connective's later words cost nothing, so they must not count
-    return score / chosen - GRADE_WEIGHT * miss - 10 * missing - unit.is_fragment
+    given = Counter(lemmas(" ".join(request.keyphrases[len(before)])))
+    padding = sum(n for word, n in (Counter(lemmas(unit.body)) - given).items() if word not in FUNCTION_WORDS | LIGHT)
+    hard = sum(levels.syllables(word) > 2 for word in words(unit.connective)) * (request.level >= 3)
+    return score / chosen - GRADE_WEIGHT * (miss + hard) - PADDING_WEIGHT * padding - 10 * missing - unit.is_fragment
 
 
 def _record(request: WriteRequest, units: Sequence[Written], seconds: float, *, done: bool) -> Writing:

@@ -21,7 +21,8 @@ class Article:
         starts = []
         for paragraph in english_paragraphs("The article", text, most_words=MOST_WORDS):
             starts.append(len(found))
-            for sentence in sentences(_without_markdown(paragraph)):
+            unbroken = re.sub(r"(?<=[\w,]) \. (?=[a-z])", " ", paragraph)  # scraped news has line breaks as " . "
+            for sentence in sentences(_without_markdown(unbroken)):
                 found += re.findall(rf"\S.{{0,{LONGEST_SENTENCE}}}(?=\s|$)|\S{{1,{LONGEST_SENTENCE}}}", sentence)
         return cls(tuple(found), tuple(starts))
 

@@ -1,7 +1,11 @@
-"""The focus as a bias on cross-attention: it lies on the best sentences, and leaves each once it is used."""
+"""The focus as a bias on cross-attention: for each sentence of the summary, it moves to the plan's next one.
 
-import re
-from collections.abc import Sequence
+Kept from what it would rather read, the model bends the facts. So rules hold it to the sentence in focus: it starts
+with that sentence's words, leaves their order only where it much prefers to, and adds only names and function words.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -9,90 +13,81 @@ import torch
 from torch import Tensor
 
 from generators.decoding import rules
-from generators.decoding.network import Network
-from generators.summary.focus import standard
-from generators.summary.grounding import ends_sentence, opens_sentence
+from generators.decoding.batch import Rule
+from generators.decoding.network import HIDDEN, Network
+from generators.summary.grounding import ends_sentence
 from generators.summary.topics import Vector
+from generators.text import FUNCTION_WORDS, NEGATION, lemma, lemmas
 
-# At strength 1; tuned on NEWTS train.
-LIFT = 0.4  # for the chosen sentences
-DEPTH = 3.2  # how far the others are lowered
-SLOPE = 0.15  # for each standard deviation of a sentence's score
-SPENT = 2.0  # how far a sentence is lowered once it has been used
-INSIST = 4.0  # how far all but the core sentence are lowered, while it is owed
-INSIST_FROM = 0.5  # the strength from which the core sentence is owed
+LIFT = 0.4  # for the sentence whose turn it is
+DEPTH = 3.5  # how far the others are lowered at strength 1; tuned on NEWTS train
+INSIST_FROM = 0.5  # the strength from which the rules apply
 OPENING = 3  # tokens
-USED = 0.2  # the share of a sentence's token pairs that count as having used it
-ROOM = 1.9  # the chosen sentences hold this many times the summary's tokens
+PULL = 3.0  # in nats, toward the sentence's own next token
+USED = 0.5  # the share of a sentence's token pairs that count as having used it
+_FREE = {word for word in FUNCTION_WORDS if not NEGATION.match(word)} | {"say"}
 
 
 class Focus:
-    def __init__(
-        self,
-        network: Network,
-        passages: Sequence[Sequence[int]],
-        scores: Vector,
-        *,
-        core: int,
-        strength: float,
-        length: int,
-    ) -> None:
-        """`core` is the sentence that says most on the topic."""
-        strength = min(strength, (1 + strength) / 2)  # hiding more of the article makes the model mix up who said what
-        self.network, self.passages, self.strength = network, passages, strength
-        leans_back = core and re.match(
-            r"\W*(He|She|They|It|His|Her|Their|Its|This|These|That)\b", network.text(passages[core][:3])
-        )
-        self.wanted = [core - 1, core] if leans_back else [core]
-        self.openings: dict[int, list[int]] = {
-            index: network.tokenizer.encode(" " + network.text(passages[index]).strip(), add_special_tokens=False)[
-                :OPENING
-            ]
-            for index in self.wanted
+    def __init__(self, network: Network, lengths: Sequence[int], plan: Mapping[int, str], *, strength: float) -> None:
+        """`lengths` counts the tokens of each sentence of the source. `plan` has the chosen ones by index, in order."""
+        self.network, self.lengths, self.plan = network, lengths, list(plan)
+        self.strength = min(strength, 1)  # hiding more of the article makes the model mix up who said what
+        self.lemmas = {index: _FREE.union(lemmas(text)) for index, text in plan.items()}
+        self.own: dict[int, list[int]] = {
+            index: network.tokenizer.encode(" " * (index != self.plan[0]) + text, add_special_tokens=False)
+            for index, text in plan.items()
         }
-        self.lengths = np.array([len(tokens) for tokens in passages])
-        self.pairs = [set(pairwise(tokens)) for tokens in passages]
-        order = np.argsort(-scores, kind="stable")
-        chosen = np.arange(len(scores)) == core
-        chosen[order[np.cumsum(self.lengths[order]) - self.lengths[order] < ROOM * length]] = True
-        rank = standard(scores).clip(max=3)
-        self.by_sentence: Vector = strength * (np.where(chosen, LIFT, -DEPTH) + SLOPE * (rank - rank[chosen].mean()))
+        self._progress = lru_cache(maxsize=1024)(self._next_progress)
 
-    def bias(self, lowered: Vector | float = 0.0) -> Tensor:
+    def by_sentence(self, lit: Sequence[int]) -> Vector:
+        bias = np.full(len(self.lengths), -DEPTH)
+        bias[list(lit)] = LIFT
+        scaled: Vector = self.strength * bias
+        return scaled
+
+    def bias(self, tokens: Sequence[int] = ()) -> Tensor:
         """For each token of the source, with its two markers."""
-        return torch.tensor([0.0, *np.repeat(self.by_sentence - self.strength * lowered, self.lengths), 0.0])
+        waiting, _ = self._progress(tuple(tokens))
+        by_sentence = self.by_sentence(waiting[:1]) * bool(waiting)
+        return torch.tensor([0.0, *np.repeat(by_sentence, self.lengths), 0.0])
 
     def refocus(self, tokens: Sequence[int]) -> Tensor | None:
-        """A new bias after each sentence of the summary."""
-        if not ends_sentence(self.network.text(tokens[-4:])):
-            return None
-        if (owed := self._owed(tokens)) is None:
-            return self.bias(SPENT * (2 * self._shares(tokens)).clip(max=1) ** 2)
-        others = np.arange(len(self.passages)) != owed
-        return self.bias(self.by_sentence / self.strength + np.where(others, INSIST, -LIFT))
+        return self.bias(tokens) if self._progress(tuple(tokens))[1] == len(tokens) else None
 
-    def opening(self, tokens: Sequence[int], scores: Tensor) -> None:
-        """An owed sentence starts with its own words. Left to start as it likes, the model bends the facts to fit."""
-        for start in range(len(tokens), max(len(tokens) - OPENING, 2), -1):
-            if ends_sentence(self.network.text(tokens[max(0, start - 4) : start])):
-                owed, written = self._owed(tokens[:start]), list(tokens[start:])
-                own = [] if owed is None else self.openings[owed]
-                if own[len(written) :] and (
-                    written == own[: len(written)] if written else opens_sentence(self.network, scores)
-                ):
-                    rules.opening([own], start)(tokens, scores)
-                return
+    def rules(self) -> list[Rule]:
+        """With these, the summary ends where the plan does."""
+        return [self._follow, rules.veto(self._strays, last_resort=set().union(*self.own.values()))]
 
-    def _owed(self, tokens: Sequence[int]) -> int | None:
-        """The sentence that must come next, because the summary so far has left it out."""
-        shares, text = self._shares(tokens), self.network.text(tokens)
-        if self.strength < INSIST_FROM or shares[self.wanted[-1]] >= USED:
-            return None
-        begun = [f". {self.network.text(self.openings[index]).strip()}" in ". " + text for index in self.wanted]
-        return next(
-            (index for index, done in zip(self.wanted, begun, strict=True) if not done and shares[index] < USED), None
-        )
+    def _follow(self, tokens: Sequence[int], scores: Tensor) -> None:
+        waiting, start = self._progress(tuple(tokens))
+        own, written = self.own[waiting[0]] if waiting else [self.network.end], list(tokens[start:])
+        scores[self.network.end] = HIDDEN
+        if len(written) < min(OPENING, len(own)) and own[: len(written)] == written:
+            rules.opening([own], start)(tokens, scores)
+        else:
+            onward = [own[i + 2] for i, pair in enumerate(pairwise(own[:-1])) if list(pair) == written[-2:]]
+            scores[onward] += PULL if start > 2 else PULL / 2  # the model is good at trimming a lead
 
-    def _shares(self, tokens: Sequence[int]) -> Vector:
+    def _strays(self, tokens: Sequence[int], token: int) -> bool:
+        """Whether `token` begins a word, other than a name, that the sentence in focus lacks."""
+        piece, (waiting, _) = self.network.piece(token), self._progress(tuple(tokens))
+        if not (waiting and piece.startswith(" ") and piece[1:].islower()):
+            return False
+        return token not in self.own[waiting[0]] and lemma(piece[1:]) not in self.lemmas[waiting[0]]
+
+    def _next_progress(self, tokens: tuple[int, ...]) -> tuple[tuple[int, ...], int]:
+        """The plan from the sentence in focus on, and where in `tokens` its turn began."""
+        if len(tokens) <= 2:  # the markers
+            return tuple(self.plan), 2
+        waiting, start = self._progress(tokens[:-1])
+        if not waiting:
+            return waiting, start
+        own = self.own[waiting[0]]
+        inside = tokens[-2:] in set(pairwise(own[:-1]))  # as a stop may be, or one before a closing mark
+        stops = len(tokens) - start > OPENING and ends_sentence(self.network.text(tokens[-4:]))
+        if list(tokens[start:][-4:]) != own[-4:] and (inside or not stops):
+            return waiting, start
         written = set(pairwise(tokens))
-        return np.array([len(pairs & written) / max(len(pairs), 1) for pairs in self.pairs])
+        pairs = {index: set(pairwise(self.own[index])) for index in waiting[1:]}
+        return tuple(i for i, found in pairs.items() if len(found & written) < USED * len(found)), len(tokens)

@@ -12,7 +12,7 @@ from tqdm import tqdm
 from generators.decoding import loop
 from generators.reporting import interval, mean, percent, table
 from generators.storage import read_corpus
-from generators.summary.generator import Prepared, drafts, text_of
+from generators.summary.drafts import Prepared, drafts, text_of
 from generators.summary.records import SummaryRequest
 from generators.summary.topics import entropy, topic_model
 from generators.text import lemmas, sentences, unsupported

@@ -1,71 +1,118 @@
-"""Scores each sentence by how much a summary on the topic would draw on it. The weights are learned from NEWTS."""
+"""How likely each word of an article is to stand in a summary of it.
+
+The weights are two logistic regressions learned from NEWTS, one that is told the topic and one that is not.
+"""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
-from generators.meaning import embed
+from generators import meaning
 from generators.storage import asset, load_json
 from generators.summary.article import Article
 from generators.summary.topics import Topic, Vector, topic_model
-from generators.text import FUNCTION_WORDS, lemmas, names_and_numbers, zipf
+from generators.text import FUNCTION_WORDS, lemma, lemmas, names_and_numbers, words, zipf
 
-TOPICAL = ("likeness", "neighbours", "hits", "any hit", "lda", "likeness at the lead")
+Features = dict[str, Vector]  # each with a value for every word
 LEAST_LIKENESS = 0.3  # without a word of the topic, some sentence must be this like it
+SHORTLIST = 24  # sentences whose likeness is measured
+SPEAKERS = frozenset("i we you my our".split())
 
 
 class Reading:
-    """What can be measured of an article before the topic is known."""
+    """An article as the words that each sentence has, and what can be measured before the topic is known."""
 
     def __init__(self, article: Article) -> None:
         self.sentences = article.sentences
-        self.vectors = embed(article.sentences)
         self.lemmas = [lemmas(sentence) for sentence in article.sentences]
-        self.place = np.arange(len(self.sentences)).clip(max=40)
-        content = [set(found) - FUNCTION_WORDS for found in self.lemmas]
-        spread = Counter(word for found in content for word in found)
-        lengths = np.array([len(found) for found in self.lemmas])
-        self.general = {
-            "centrality": self.vectors @ self.vectors.mean(0),
-            "like the lead": self.vectors @ self.vectors[:3].mean(0),
-            "shared words": [
-                sum(np.log(spread[w]) * max(7 - zipf(w), 1) for w in sorted(found)) / (len(found) + 3)
-                for found in content
-            ],
-            "first": self.place == 0,
-            "early": 1 / (1 + self.place),
-            "place": np.log1p(self.place),
-            "length": np.log1p(lengths),
-            "short": lengths < 9,
-            "first person": [bool({"i", "we", "you", "my", "our"} & set(found)) for found in self.lemmas],
-            "quotation": [sentence[0] in "\"'“‘" for sentence in self.sentences],
-            "unfinished": [sentence.endswith(" .") or sentence[-1].isalnum() for sentence in self.sentences],
-            "names": np.log1p([len(names_and_numbers(sentence)) for sentence in self.sentences]),
+        counts = Counter(word for found in self.lemmas for word in found)
+        self.words = list(counts)
+        index = {word: column for column, word in enumerate(self.words)}
+        pairs = [(row, index[word]) for row, found in enumerate(self.lemmas) for word in dict.fromkeys(found)]
+        self.rows, self.columns = np.array(pairs).T
+        self.lengths = np.array([len(found) for found in self.lemmas])
+        self.spread = np.bincount(self.columns)
+        self.vectors = meaning.word_vectors(self.words)
+        self.general = self._general(np.log(list(counts.values())))
+
+    def _general(self, count: Vector) -> Features:
+        place = np.arange(len(self.sentences)).clip(max=40)
+        first = -self.highest(-place)
+        common = np.array([zipf(word) for word in self.words])
+        function = np.array([word in FUNCTION_WORDS for word in self.words])
+        names = {lemma(word) for sentence in self.sentences for word in words(sentence)[1:] if word[0].isupper()}
+        shared = standard(self.density(np.log(self.spread) * (7 - common).clip(min=1) * ~function))
+        features = {
+            "count": count,
+            "sentences": np.log(self.spread),
+            "common": common,
+            "very common": (common - 6).clip(min=0),
+            "common, count": common * count,
+            "function word": function,
+            "function word, count": function * count,
+            "name": [word in names for word in self.words],
+            "number": [word[0].isdigit() for word in self.words],
+            "of speech": [word in SPEAKERS or word in ("say", "tell") for word in self.words],
+            "first place": np.log1p(first),
+            "in the first sentence": first == 0,
+            "in the lead": first < 3,
+            "early": self.mean(1 / (1 + place)),
+            "early, summed": np.log(self.mean(1 / (1 + place)) * self.spread),
+            "article length": np.full(len(self.words), np.log(min(len(self.sentences), 80))),
+            "central, highest": self.highest(shared),
+            "central": self.mean(shared),
+            "central, summed": np.log(self.mean(np.exp(shared)) * self.spread),
+            "first person": self.mean([bool(SPEAKERS.intersection(found)) for found in self.lemmas]),
+            "unfinished": self.mean([text.endswith(" .") or text[-1].isalnum() for text in self.sentences]),
+            "short": self.mean(self.lengths < 9),
+            "among names": self.mean(standard(np.log1p([len(names_and_numbers(text)) for text in self.sentences]))),
         }
+        return {name: np.asarray(values, dtype=float) for name, values in features.items()}
+
+    def topical(self, topic: Topic) -> Features:
+        model, wanted = topic_model(), sorted(set(lemmas(" ".join(topic.words))) - FUNCTION_WORDS) or topic.words
+        shares = model.distribution(" ".join(topic.words)) @ (model.words / model.words.sum(0))
+        lda = np.array([shares[model.index[word]] if word in model.index else 0 for word in self.words])
+        own = np.isin(self.words, wanted) * 1.0
+        likeness = self.vectors @ meaning.word_vectors(wanted).mean(0)
+        likeness = standard(likeness).clip(max=6) / 4  # a short bag's words are more like it than a long one's
+        by_sentence = {
+            "hits": np.sqrt(self.hits(topic)),
+            "rare hits": np.sqrt(self.total(own / np.sqrt(self.spread))),
+            "lda": self.density(lda),
+            "likeness": self.density(likeness.clip(min=0) ** 2),
+        }
+        features = {"in the bag": own, "lda": lda, "likeness": likeness}
+        for name, values in by_sentence.items():
+            scaled = standard(values).clip(max=6)
+            features |= {f"sentences' {name}": self.mean(scaled), f"sentences' {name}, highest": self.highest(scaled)}
+        return features
 
     def hits(self, topic: Topic) -> Vector:
         """How many of the topic's words and phrases each sentence has."""
         phrases = {f" {' '.join(lemmas(phrase))} " for phrase in topic.words}
-        return np.array(
-            [sum(phrase in text for phrase in phrases) for text in (f" {' '.join(found)} " for found in self.lemmas)],
-            dtype=float,
-        )
+        texts = (f" {' '.join(found)} " for found in self.lemmas)
+        return np.array([sum(phrase in text for phrase in phrases) for text in texts], dtype=float)
 
-    def features(self, topic: Topic) -> dict[str, Vector]:
-        model, hits = topic_model(), self.hits(topic)
-        likeness = self.vectors @ embed([", ".join(topic.words[:15])])[0]
-        of_topic = model.distribution(" ".join(topic.words)) @ (model.words / model.words.sum(0))
-        columns = [[model.index[word] for word in found if word in model.index] for found in self.lemmas]
-        topical = {
-            "likeness": likeness,
-            "neighbours": np.convolve(np.pad(likeness, 1, mode="edge"), [0.5, 0, 0.5], "valid"),
-            "hits": np.sqrt(hits) if hits.any() else likeness.clip(min=0) ** 2,  # the article has other words for it
-            "any hit": hits > 0,
-            "lda": [of_topic[found].sum() / (len(found) + 3) for found in columns],
-            "likeness at the lead": standard(likeness) / np.sqrt(1 + self.place),
-        }
-        return {name: np.asarray(values, dtype=float) for name, values in (self.general | topical).items()}
+    def total(self, by_word: Vector) -> Vector:
+        """For each sentence, the sum over its words."""
+        return np.bincount(self.rows, by_word[self.columns], len(self.sentences)).astype(float)
+
+    def density(self, by_word: Vector) -> Vector:
+        dense: Vector = self.total(by_word) / (self.lengths + 5)
+        return dense
+
+    def mean(self, by_sentence: Sequence[float] | np.ndarray) -> Vector:
+        """For each word, the mean over its sentences."""
+        means: Vector = np.bincount(self.columns, np.asarray(by_sentence, dtype=float)[self.rows]) / self.spread
+        return means
+
+    def highest(self, by_sentence: np.ndarray) -> Vector:
+        found = np.full(len(self.words), -np.inf)
+        np.maximum.at(found, self.columns, by_sentence[self.rows])
+        return found
 
 
 def standard(values: Vector) -> Vector:
@@ -73,21 +120,27 @@ def standard(values: Vector) -> Vector:
     return scaled
 
 
-def is_about(features: dict[str, Vector], topic: Topic) -> bool:
-    """Whether the article says anything on the topic. In a long bag, a stray word or two is chance."""
-    likeness, hits = features["likeness"].max(), (features["any hit"] * features["hits"] ** 2).sum()
-    enough = len(topic.words) <= 5 or likeness + 0.04 * hits >= LEAST_LIKENESS
-    return bool(likeness >= LEAST_LIKENESS or hits > 0 and enough)
-
-
 @cache
-def weights() -> dict[str, float]:
+def weights() -> dict[str, dict[str, float]]:
     return dict(load_json(asset("focus.json"))["weights"])
 
 
-def scores(features: dict[str, Vector], *, topical: float) -> Vector:
-    """Standard scores. `topical` scales the features that depend on the topic; at 0 the score is plain importance."""
-    parts = [
-        weight * (topical if name in TOPICAL else 1) * standard(features[name]) for name, weight in weights().items()
-    ]
-    return standard(np.sum(parts, axis=0))
+def chances(features: Features, regression: str) -> Vector:
+    """Each word's probability of standing in the summary."""
+    own = weights()[regression]
+    odds = own["intercept"] + np.sum([own[name] * values for name, values in features.items()], axis=0)
+    found: Vector = 1 / (1 + np.exp(-odds))
+    return found
+
+
+def is_about(reading: Reading, topic: Topic, gain: Vector) -> bool:
+    """Whether the article says anything on the topic. In a long bag, a stray word or two is chance.
+
+    `gain` is how much likelier the topic makes each word.
+    """
+    hits = reading.hits(topic).sum()
+    if hits and len(topic.words) <= 5 or 0.04 * hits >= LEAST_LIKENESS:
+        return True
+    shortlist = [reading.sentences[index] for index in np.argsort(-reading.density(gain))[:SHORTLIST]]
+    bag, *vectors = meaning.embed([", ".join(topic.words[:15]), *shortlist])
+    return bool((vectors @ bag).max() + 0.04 * hits >= LEAST_LIKENESS)

@@ -1,27 +1,36 @@
-"""Learns the focus weights: a ridge regression from a sentence's features to its overlap with the topic's summary."""
+"""Learns the focus weights: from a word's features, whether the summary that a person wrote for the topic has it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from scipy.special import expit
 from tqdm import tqdm
 
 from generators.storage import read_corpus, save_json
 from generators.summary.article import Article
-from generators.summary.focus import Reading, standard
+from generators.summary.focus import Features, Reading
 from generators.summary.topics import Topic
-from generators.text import FUNCTION_WORDS, lemmas
+from generators.text import lemmas
 
 
 def train(data: Path, out: Path, *, articles: int | None = None) -> None:
-    rows, targets = [], []
+    general, topical, used = [], [], []
     for record in tqdm(read_corpus(data, "summarization/newts_train_partial")[:articles], "Articles"):
         reading = Reading(Article.parse(record["article"]))
         for topic in record["topics"]:
-            features = reading.features(Topic("", tuple(topic["words"])))
-            rows.append(np.stack([standard(values) for values in features.values()], 1))
-            wanted = set(lemmas(topic["summary"])) - FUNCTION_WORDS
-            overlaps = [len(wanted & set(found)) / (len(set(found) - FUNCTION_WORDS) + 8) for found in reading.lemmas]
-            targets.append(standard(np.array(overlaps)))
-    x, y = np.concatenate(rows), np.concatenate(targets)
-    fitted = np.linalg.solve(x.T @ x + 100 * np.eye(x.shape[1]), x.T @ y)
-    save_json(out, {"weights": dict(zip(features, fitted.round(4).tolist(), strict=True))})
+            general.append(reading.general)
+            topical.append(reading.general | reading.topical(Topic("", tuple(topic["words"]))))
+            used += np.isin(reading.words, lemmas(topic["summary"])).tolist()
+    save_json(out, {"weights": {"general": _regression(general, used), "topical": _regression(topical, used)}})
+
+
+def _regression(examples: Sequence[Features], labels: Sequence[bool]) -> dict[str, float]:
+    """Logistic, with a unit ridge, by Newton's method."""
+    x = np.concatenate([np.stack(list(features.values()), 1) for features in examples])
+    x = np.c_[x, np.ones(len(x))]
+    fitted = np.zeros(x.shape[1])
+    for _ in range(10):
+        p = expit(x @ fitted)
+        fitted -= np.linalg.solve((x.T * p * (1 - p)) @ x + np.eye(len(fitted)), x.T @ (p - labels) + fitted)
+    return dict(zip([*examples[0], "intercept"], fitted.round(4).tolist(), strict=True))

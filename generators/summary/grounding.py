@@ -22,10 +22,10 @@ _STUTTER = re.compile(
 _FALSE_STOP = re.compile(r"\b[a-z]{4,}\. [a-z]+$|[.,]\s?[.,]+$")
 
 
-def no_repeats(network: Network, article: Sequence[int]) -> list[Rule]:
+def no_repeats(network: Network, article: Sequence[int], *, strict: bool = True) -> list[Rule]:
     """A repeat is stopped where a word starts, and later at a name: stopped inside one, the model would misspell it.
 
-    A term that the article repeats may be repeated.
+    A term that the article repeats may be repeated; if `strict`, only up to five tokens long.
     """
 
     def starts(pattern: str) -> Callable[[int], bool]:
@@ -35,7 +35,7 @@ def no_repeats(network: Network, article: Sequence[int]) -> list[Rule]:
     return [
         rules.ban(markers),
         rules.no_repeat(3, unless_in=article, only=starts(" [a-z]")),
-        rules.no_repeat(6, only=starts(" ")),
+        *[rules.no_repeat(6, only=starts(" "))] * strict,
     ]
 
 

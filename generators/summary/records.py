@@ -26,6 +26,10 @@ class SummaryRequest:
     focus: bool
     pplm: PPLMSettings | None
 
+    @property
+    def is_steered(self) -> bool:
+        return bool(self.strength and (self.focus or self.pplm))
+
     @classmethod
     def parse(
         cls,

@@ -1,8 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import psutil
 import pytest
 from gradio_client import Client
+
+from controllers.serving import LARGEST_BODY
 
 
 def ask(address, task, request):
@@ -43,6 +46,13 @@ def test_eight_visitors_at_once_get_what_they_would_alone(served, examples):
 def test_refusal_names_the_cause(served, request_, cause):
     with pytest.raises(Exception, match=cause):
         ask(served[0], "biography", request_)
+
+
+def test_oversized_body_is_refused_unread(served):
+    reply = httpx.post(
+        f"{served[0].rstrip('/')}/gradio_api/call/rewrite", json={"data": [{"text": "a" * LARGEST_BODY}]}
+    )
+    assert reply.status_code == 413
 
 
 def test_listens_on_localhost_only(served):

@@ -33,7 +33,7 @@ def bart(tmp_path):
         for side in ("encoder", "decoder")
         for name, size in (("layers", 1), ("attention_heads", 2), ("ffn_dim", 16))
     }
-    return tiny(tmp_path / "bart", catalog.BART, BartConfig(d_model=16, **sizes))
+    return tiny(tmp_path / "bart", catalog.BART_LARGE, BartConfig(vocab_size=50264, d_model=16, **sizes))
 
 
 def learned(folder):
@@ -50,12 +50,26 @@ def test_readability_trains_on_a_newsela_folder(tmp_path, bart, monkeypatch):
         index.append(f"fair,en,Fair,{12 - 2 * version},{version},fair.en.{version}.txt")
     (tmp_path / "articles_metadata.csv").write_text("\n".join(index))
     assert (
-        main(["train", "readability", "--newsela", str(tmp_path), "--base", bart, "--out", str(tmp_path / "out")]) == 0
+        main(
+            [
+                "train",
+                "readability",
+                "--newsela",
+                str(tmp_path),
+                "--base",
+                bart,
+                "--out",
+                str(tmp_path / "out"),
+                "--examples",
+                "48",
+            ]
+        )
+        == 0
     )
     assert learned(tmp_path / "out/writer") and learned(tmp_path / "out/rewriter")
     assert "torrential" in load_json(tmp_path / "out/writer/bags.json")["levels"][0]
     monkeypatch.setenv("STEERLIGHT_ASSETS", str(tmp_path / "out"))
-    assert models.adapted("writer")[0].config.d_model == 16
+    assert models.trained_network.__wrapped__("writer").model.config.d_model == 16
 
 
 def test_biography_trains_with_its_head(tmp_path):

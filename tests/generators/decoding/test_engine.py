@@ -3,8 +3,10 @@ from dataclasses import replace
 
 import pytest
 import torch
+from peft import LoraConfig, get_peft_model, get_peft_model_state_dict
 
-from generators.decoding import int8, loop, rules
+from generators.decoding import int8, long_attention, loop, rules
+from generators.decoding.adapters import with_adapter
 from generators.decoding.attributes import Bag, Class
 from generators.decoding.batch import Row
 from generators.decoding.network import HIDDEN, Memory, Network
@@ -124,6 +126,34 @@ def test_int8_row_is_near_float_and_independent_of_its_batch():
     layer = int8.Int8Linear(linear)
     assert torch.equal(layer(rows)[0], layer(rows[:1])[0])
     assert torch.allclose(layer(rows)[0], linear(rows)[0], atol=0.05)
+
+
+def test_adapter_matches_peft_and_leaves_the_shared_base_alone(model):
+    config = LoraConfig(r=2, lora_alpha=4, target_modules="all-linear", init_lora_weights=False)
+    theirs = get_peft_model(copy.deepcopy(model), config)
+    before = written(Network(model))
+    ours = with_adapter(model, get_peft_model_state_dict(theirs, save_embedding_layers=False), scale=2)
+    adapted, merged = written(Network(ours)), written(Network(theirs.merge_and_unload()))
+    assert adapted.tokens == merged.tokens and adapted.score == pytest.approx(merged.score, abs=1e-2)
+    assert written(Network(model)).score == before.score != adapted.score
+    assert {weight.data_ptr() for weight in ours.parameters()} == {weight.data_ptr() for weight in model.parameters()}
+
+
+def test_sources_encoded_apart_give_the_same_texts(model):
+    network = Network(model)
+    rows = [new_row(network, source=index) for index in range(len(SOURCES))]
+    loop.finish(network, Memory.joined([network.encode([source]) for source in SOURCES]), rows)
+    assert [row.tokens for row in rows] == [written(network, source).tokens for source in SOURCES]
+
+
+@pytest.mark.parametrize("model", ["bart"], indirect=True)
+def test_long_attention_is_near_the_exact_one(model):
+    sources = [torch.randint(3, 96, (long_attention.LONG + 20,)).tolist() for _ in range(2)]
+    exact, padded = (Network(model).encode(own).states for own in (sources, [sources[0], SOURCES[0]]))
+    long_attention.use(model)
+    quick = Network(model).encode(sources).states
+    assert not torch.equal(quick, exact) and torch.cosine_similarity(quick, exact, -1).min() > 0.99
+    assert torch.equal(Network(model).encode([sources[0], SOURCES[0]]).states, padded)
 
 
 @pytest.mark.gpu

@@ -6,6 +6,7 @@ import pytest
 import generators
 from generators import InputError
 from generators.readability import checks
+from generators.readability.easier import unaccounted
 from generators.readability.levels import grade
 from generators.readability.metrics import sari
 from generators.readability.relations import RELATIONS, wording
@@ -103,9 +104,40 @@ def test_easy_sentences_headings_and_list_marks_stay():
     ],
 )
 def test_rules_refuse_a_changed_or_broken_sentence(rewrite):
-    original = "In the end Ada did not manage to sell 12 boats in Oslo."
+    original = "Ada finally did not sell the 12 boats in Oslo."
     assert checks.breaks_a_rule(original, rewrite, ())
     assert not checks.breaks_a_rule(original, "Ada did not sell 12 boats in Oslo.", ())
+
+
+@pytest.mark.parametrize(
+    ("original", "rewrite"),
+    [
+        ("The mill will reopen in May.", "The mill will open in May."),
+        ("The film received an award nomination.", "The film got an award."),
+        ("The mill has leaked since the closure.", "The mill has leaked since the closed."),
+        ("A team led by Ada found the wreck.", "A team found the wreck. They guided by Ada."),
+    ],
+)
+def test_rules_refuse_a_slip(original, rewrite):
+    assert checks.breaks_a_rule(original, rewrite, ()) and not checks.breaks_a_rule(original, original, ())
+
+
+def test_only_easier_equals_are_accounted_for():
+    original = "They purchased approximately ten rare stamps."
+    assert unaccounted(original, "They bought about ten rare stamps.") == (set(), set())
+    assert unaccounted(original, "They sold about ten stamps.") == ({"purchase", "rare"}, {"sell"})
+
+
+def test_entailment_refuses_a_dropped_word_that_matters():
+    original = "The firm purchased an electric van."
+    rewrites = ["The firm bought an electric van.", "The firm bought a van."]
+    assert checks.entailed([(original, original, rewrite) for rewrite in rewrites]) == [True, False]
+
+
+def test_a_label_and_a_quotations_frame_stay():
+    text = "The mayor told reporters: “We anticipate that numerous residents will require additional assistance.”"
+    rewritten = generators.rewrite(text, level=4).text
+    assert rewritten != text and rewritten.startswith("The mayor told reporters: “") and rewritten.endswith(".”")
 
 
 def test_entailment_refuses_swapped_roles():

@@ -4,8 +4,9 @@ import pytest
 
 import generators
 from generators import InputError
+from generators.summary.planning import standalone
 from generators.summary.topics import topic_model
-from generators.text import SENTENCE_END, unsupported
+from generators.text import SENTENCE_END, content_words, sentences, unsupported
 
 WILDLIFE = ["wildlife", "seals", "birds", "species"]
 
@@ -89,3 +90,21 @@ def test_refusals(article, options, cause):
 def test_examples_topics_are_in_their_articles(examples):
     for example in examples["summary"]:
         assert example["topic"] in [topic.name for topic, _ in topic_model().ranked(example["article"])[:5]]
+
+
+def test_steered_summary_opens_with_the_story_and_adds_no_word(article):
+    summary = generators.summarize(article, words=["hospital", "patients", "disease"])
+    focused = " ".join(passage.text for passage in summary.passages if passage.focus > 0)
+    assert content_words(summary.text) - {"say"} <= content_words(focused)
+    assert len(content_words(sentences(summary.text)[0]) & content_words(summary.passages[0].text)) >= 3
+
+
+def test_planned_sentences_stand_alone():
+    article = [
+        "OSLO (Reuters) -- Ingrid Halvorsen has resigned.",
+        "Crowds met in New Brakeford.",
+        "Farewell: Staff cheered as Halvorsen left Brakeford .",
+        "Halvorsen waved.",
+    ]
+    assert list(standalone(article, [0, 3])) == ["Ingrid Halvorsen has resigned.", "Halvorsen waved."]
+    assert list(standalone(article, [2])) == ["Staff cheered as Ingrid Halvorsen left Brakeford."]

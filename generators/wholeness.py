@@ -21,7 +21,7 @@ _FRAGMENT = re.compile(
 
 def is_whole(sentence: str) -> bool:
     found = words(sentence)
-    ends = len(found) >= 3 and SENTENCE_END.search(sentence) and found[-1] not in DANGLING
+    ends = len(found) >= 3 and SENTENCE_END.search(sentence) and found[-1] not in DANGLING - _FINITE
     main_clause = re.sub(r", (which|who|whose|where)\b(?:[^,]|,\d)*", "", sentence)
     return bool(ends and not found[0].islower() and not _FRAGMENT.match(sentence) and has_verb(main_clause))
 
@@ -35,10 +35,12 @@ def has_verb(clause: str) -> bool:
         if (
             word.lower() in _FINITE
             or re.search(r"(n['’]t|['’](re|ve|ll|d|m))$", word)
-            or re.fullmatch(r"(?i)(it|he|she|that|there)['’]s", before)
+            or re.fullmatch(r"(?i)(it|he|she|that|there)['’]s|\w+['’](re|ve|ll|d|m)", before)
         ):
             return True
         base, before = lemma(word), plain(before)
+        if word.endswith("s") and not word.endswith("ss") and base.endswith("s") and not word.endswith("sses"):
+            base = word[:-1]  # "remains", "analyses"
         is_verb = max(zipf(stem + "ing") for stem in (base, base.removesuffix("e"), base + base[-1])) > 2.3
         after_subject = before in _SUBJECTS or before not in FUNCTION_WORDS
         if is_verb and after_subject and word.islower() and word not in FUNCTION_WORDS and not word.endswith("ing"):
