@@ -47,10 +47,7 @@ def article(summary: Summary) -> str:
         f"{_with_topic(passage.text, summary)}</span> "
         for passage in summary.passages
     )
-    hint = (
-        "The more yellow a sentence, the more attention it was given; the strongest are underlined, and struck-out "
-        "ones were not read."
-    )
+    hint = "Attention went to the yellow sentences, each in its turn; struck-out ones were not read."
     bag = f'<p class="hint">Topic words, in bold above: {esc(", ".join(summary.topic.words))}</p>'
     return card("What it read", f'<div class="text article scroll"><p>{body}</p></div>{bag}', hint=hint)
 

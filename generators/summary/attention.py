@@ -4,6 +4,7 @@ Kept from what it would rather read, the model bends the facts. So rules hold it
 with that sentence's words, leaves their order only where it much prefers to, and adds only names and function words.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -55,26 +56,37 @@ class Focus:
     def refocus(self, tokens: Sequence[int]) -> Tensor | None:
         return self.bias(tokens) if self._progress(tuple(tokens))[1] == len(tokens) else None
 
-    def rules(self) -> list[Rule]:
-        """With these, the summary ends where the plan does."""
-        return [self._follow, rules.veto(self._strays, last_resort=set().union(*self.own.values()))]
+    def rules(self, around: Rule) -> list[Rule]:
+        """With these, the summary ends where the plan does. `around` may strike any token that is not forced."""
+        own = set[int]().union(*self.own.values())
+        return [self._pull, rules.veto(self._strays, last_resort=own), around, self._force]
 
-    def _follow(self, tokens: Sequence[int], scores: Tensor) -> None:
-        waiting, start = self._progress(tuple(tokens))
-        own, written = self.own[waiting[0]] if waiting else [self.network.end], list(tokens[start:])
+    def _pull(self, tokens: Sequence[int], scores: Tensor) -> None:
+        is_lead = self._progress(tuple(tokens))[1] == 2  # which the model is good at trimming
+        scores[self._onward(tokens)] += PULL / 2 if is_lead else PULL
         scores[self.network.end] = HIDDEN
-        if len(written) < min(OPENING, len(own)) and own[: len(written)] == written:
-            rules.opening([own], start)(tokens, scores)
+
+    def _force(self, tokens: Sequence[int], scores: Tensor) -> None:
+        """A sentence's opening, the rest of a word that is begun, and the end of the text."""
+        (waiting, start), onward = self._progress(tuple(tokens)), self._onward(tokens)
+        if onward and all(re.match(r"[^\W_]|\ufffd", self.network.piece(token)) for token in onward):
+            rules.opening([[token] for token in onward], len(tokens))(tokens, scores)
         else:
-            onward = [own[i + 2] for i, pair in enumerate(pairwise(own[:-1])) if list(pair) == written[-2:]]
-            scores[onward] += PULL if start > 2 else PULL / 2  # the model is good at trimming a lead
+            rules.opening([self.own[waiting[0]][:OPENING] if waiting else [self.network.end]], start)(tokens, scores)
+
+    def _onward(self, tokens: Sequence[int]) -> list[int]:
+        """The tokens that follow the last two in the sentence in focus."""
+        waiting, start = self._progress(tuple(tokens))
+        own = self.own[waiting[0]] if waiting else []
+        return [own[i + 2] for i, pair in enumerate(pairwise(own[:-1])) if pair == tuple(tokens[start:][-2:])]
 
     def _strays(self, tokens: Sequence[int], token: int) -> bool:
-        """Whether `token` begins a word, other than a name, that the sentence in focus lacks."""
+        """Whether `token` brings a number, or a word other than a name, that the sentence in focus lacks."""
         piece, (waiting, _) = self.network.piece(token), self._progress(tuple(tokens))
-        if not (waiting and piece.startswith(" ") and piece[1:].islower()):
+        if not waiting or token in self.own[waiting[0]]:
             return False
-        return token not in self.own[waiting[0]] and lemma(piece[1:]) not in self.lemmas[waiting[0]]
+        is_word = piece.startswith(" ") and piece[1:].islower()
+        return piece.strip().isdigit() or is_word and lemma(piece[1:]) not in self.lemmas[waiting[0]]
 
     def _next_progress(self, tokens: tuple[int, ...]) -> tuple[tuple[int, ...], int]:
         """The plan from the sentence in focus on, and where in `tokens` its turn began."""

@@ -113,7 +113,9 @@ def _draft(source: Prepared, request: SummaryRequest, gain: Vector | None) -> Dr
     )
     plan = []
     if gain is not None and request.focus:
-        plan = planning.plan(reading, source.chances, gain, strength=request.strength, length=PLANNED * longest)
+        plan = planning.plan(
+            reading, request.topic, source.chances, gain, strength=request.strength, length=PLANNED * longest
+        )
         if not set(plan) <= set(read):
             scores = reading.density(source.chances + gain)
             scores[[index - 1 for index in plan if index]] += 10
@@ -138,7 +140,7 @@ def _draft(source: Prepared, request: SummaryRequest, gain: Vector | None) -> Dr
         lens = Focus(network, [len(source.tokens[index]) for index in read], texts, strength=request.strength)
         row.bias, row.refocus, bias[read] = lens.bias(), lens.refocus, lens.by_sentence(lens.plan)
         if request.strength >= INSIST_FROM:
-            row.rules = [*grounding.no_repeats(network, tokens, strict=False), *lens.rules(), source.grounded]
+            row.rules = [*grounding.no_repeats(network, tokens, strict=False), *lens.rules(source.grounded)]
             row.limit = sum(map(len, lens.own.values())) + 40
     if gain is not None and request.pplm and (bag := _bag(source, request.topic)):
         settings = replace(request.pplm, step=request.pplm.step * request.strength**0.5)

@@ -6,14 +6,19 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from generators.summary.focus import SPEAKERS, Reading
-from generators.summary.topics import Vector
+from generators.summary.topics import Topic, Vector, entropy, topic_model
 from generators.text import FUNCTION_WORDS, SENTENCE_END, words, zipf
 from generators.wholeness import is_whole
 
 # Tuned on NEWTS train.
-TOPICAL = 10.0  # how much more the topic counts than in the regression, at strength 1
+TOPICAL = 20.0  # how much more the topic counts than in the regression, at strength 1
 EARLY = 2.0  # how much its place counts, for the sentence that says what the article is about
 TRIMMED = 0.2  # the share of it that the model tends to leave out
+SHORTLIST = 5  # among this many of the best sentences, the summary's topic distribution has a say
+SPREAD, OVERLAP = (
+    2.0,
+    6.0,
+)  # how its entropy and its overlap with the topic's count beside the log of a sentence's worth
 FEWEST_FOR_TWO = 35  # words; a shorter summary has no such sentence
 
 _LEANS_BACK = re.compile(r"\W*(?:But |And )?(?i:he|she|they|it|his|her|their|its|this|these|that|those)\b")
@@ -25,7 +30,7 @@ _DATELINE = re.compile(r"^[^.()]{0,40}\((?:CNN\) |[A-Z][\w. ]{1,20}\) ?(?=--|—
 _FULL_NAME = re.compile(r"\b([A-Z][a-z]+) ([A-Z][a-z]{3,})\b(?! [A-Z])")
 
 
-def plan(reading: Reading, chances: Vector, gain: Vector, *, strength: float, length: float) -> list[int]:
+def plan(reading: Reading, topic: Topic, chances: Vector, gain: Vector, *, strength: float, length: float) -> list[int]:
     """Sentences of about `length` words in all, in order.
 
     `chances` is each word's probability in any summary, and `gain` what the topic adds to it. One early sentence says
@@ -36,17 +41,26 @@ def plan(reading: Reading, chances: Vector, gain: Vector, *, strength: float, le
     opening = reading.density(chances) * standing**3 * early
     chosen = {int(opening.argmax())} if length >= FEWEST_FOR_TWO else set()
     length += TRIMMED * reading.lengths[list(chosen)].sum()
+    aim = topic_model().distribution(" ".join(topic.words))
     worth = (chances + TOPICAL * gain).clip(min=1e-3)
     for turn in range(len(standing) - len(chosen)):
         worth[reading.columns[np.isin(reading.rows, list(chosen))]] = 0
         gains = reading.density(worth) * standing
-        best = int(gains.argmax())
+        shortlist = [index for index in np.argsort(-gains, kind="stable")[:SHORTLIST].tolist() if gains[index]]
+        if not shortlist:
+            break
+        best = max(shortlist, key=lambda i: np.log(gains[i]) + _concentration(reading, {*chosen, i}, aim))
         more = ({best - 1, best} if best and _LEANS_BACK.match(reading.sentences[best]) else {best}) - chosen
         is_full = reading.lengths[list(chosen)].sum() + reading.lengths[list(more)].sum() / 2 > length
-        if not gains[best] or turn and is_full:
+        if turn and is_full:
             break
         chosen |= more
     return sorted(chosen)
+
+
+def _concentration(reading: Reading, chosen: set[int], aim: Vector) -> float:
+    shares = topic_model().distribution(" ".join(reading.sentences[index] for index in sorted(chosen)))
+    return OVERLAP * float(shares @ aim) - SPREAD * entropy(shares)
 
 
 def _standing(sentence: str) -> float:
