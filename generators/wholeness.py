@@ -39,7 +39,7 @@ def has_verb(clause: str) -> bool:
         ):
             return True
         base, before = lemma(word), plain(before)
-        if word.endswith("s") and not word.endswith("ss") and base.endswith("s") and not word.endswith("sses"):
+        if base.endswith("s") and re.search(r"\w\w(?<!ss)[^s]s$", word):
             base = word[:-1]  # "remains", "analyses"
         is_verb = max(zipf(stem + "ing") for stem in (base, base.removesuffix("e"), base + base[-1])) > 2.3
         after_subject = before in _SUBJECTS or before not in FUNCTION_WORDS

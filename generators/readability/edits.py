@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from generators.readability.levels import rarity
 from generators.text import sentences, words
 
-SENTENCE_WORDS = {1: 20, 2: 16, 3: 12, 4: 8}  # about how long a sentence is at each level
+SENTENCE_WORDS = {1: 24, 2: 16, 3: 12, 4: 8}  # about how long a sentence is at each level
 SWAP = {1: 0.0, 2: 1.0, 3: 2.0, 4: 3.5}
 
 

@@ -82,7 +82,10 @@ def _next_unit(request: WriteRequest, before: Sequence[Written], *, steer: bool)
             tokens=given[:],
             stops=frozenset(encode(tokenizer, UNIT_END)),
             limit=start + len(told) + 40,
-            rules=constraints.unit_rules(network, request.keyphrases[: index + 1], group, start, given + told),
+            rules=[
+                *constraints.unit_rules(network, request.keyphrases[: index + 1], group, start, given + told),
+                *[constraints.verb_before_end(network, group, start)] * request.controls.connectives,
+            ],
             steering=steering,
             traced=True,
         )

@@ -2,6 +2,8 @@ import pickle
 from xml.etree import ElementTree
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import generators
 from generators import InputError
@@ -12,7 +14,8 @@ from generators.readability.metrics import sari
 from generators.readability.relations import RELATIONS, wording
 from generators.readability.rs3 import rs3
 from generators.readability.units import outline
-from generators.text import NEGATION, has_phrase, unsupported
+from generators.text import NEGATION, has_phrase, sentences, unsupported
+from generators.wholeness import is_whole
 
 PHRASES = [["farmers", "plant", "trees"], ["soil", "stay", "wet"]]
 
@@ -157,3 +160,14 @@ def test_sari_is_full_for_the_reference_and_low_for_a_copy():
     )
     assert sari([original], [simple], [[simple]]) == pytest.approx(100)
     assert sari([original], [original], [[simple]]) < 30
+
+
+def test_nouns_alone_become_whole_sentences():
+    writing = generators.write([["old bridge"], ["heavy traffic", "winter floods"]], relations=["evidence"])
+    assert all(map(is_whole, sentences(writing.text)))
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text("aesd'’ .,(", max_size=30), st.text("aesd'’ .,(", max_size=30))
+def test_any_pair_of_texts_can_be_checked(original, rewrite):
+    assert is_whole(rewrite) or checks.breaks_a_rule(original, rewrite, ()) or len(sentences(rewrite)) != 1
