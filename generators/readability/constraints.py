@@ -7,14 +7,11 @@ from torch import Tensor
 from generators.decoding import rules
 from generators.decoding.batch import Rule
 from generators.decoding.network import HIDDEN, Network
-from generators.readability.joints import Written, connective_of
 from generators.readability.prompt import UNIT_END, encode
 from generators.readability.relations import takes_clause, wording
 from generators.readability.units import PERSONS
 from generators.text import NEGATION, has_phrase, plain, unsupported, words
-from generators.wholeness import DANGLING, has_verb
-
-FRAGMENT = 8.0  # in nats
+from generators.wholeness import DANGLING
 
 
 def unit_rules(
@@ -57,20 +54,6 @@ def covering(network: Network, phrases: Sequence[str], start: int) -> Rule:
     return rule
 
 
-def verb_before_end(network: Network, connectives: Sequence[str], start: int) -> Rule:
-    """A unit that must be a clause is loath to end without a verb, even if the keyphrases give only nouns."""
-    (end,) = encode(network.tokenizer, UNIT_END)
-
-    def rule(tokens: Sequence[int], scores: Tensor) -> None:
-        if scores[end] > HIDDEN:
-            text = network.text(tokens[start:]).strip()
-            scores[end] -= (
-                FRAGMENT * Written(text, connective_of(text, connectives) if connectives else "", ()).is_fragment
-            )
-
-    return rule
-
-
 def nothing_new(network: Network, given: str, so_far: str, start: int) -> Rule:
     """Strikes, among the likeliest tokens, those that would add a name, a number, a negation, a person or a stop.
 
@@ -105,7 +88,6 @@ def nothing_new(network: Network, given: str, so_far: str, start: int) -> Rule:
 
 def subject_first(network: Network, phrases: Sequence[str], openings: Sequence[list[int]], start: int) -> Rule:
     """After an opening such as "Later,", a sentence needs a subject, even if the keyphrases give only a verb."""
-    endings = ("ed",) if has_verb(" ".join(phrases)) else ("ed", "s")
-    verbs = ["to", *(first for first, *_ in map(str.split, phrases) if first.islower() and first.endswith(endings))]
+    verbs = ["to", *(first for first, *_ in map(str.split, phrases) if first.islower() and first.endswith("ed"))]
     banned = [encode(network.tokenizer, " " + verb)[0] for verb in verbs]
     return rules.ban(banned, when=lambda tokens: list(tokens[start:]) in openings)

@@ -82,10 +82,7 @@ def _next_unit(request: WriteRequest, before: Sequence[Written], *, steer: bool)
             tokens=given[:],
             stops=frozenset(encode(tokenizer, UNIT_END)),
             limit=start + len(told) + 40,
-            rules=[
-                *constraints.unit_rules(network, request.keyphrases[: index + 1], group, start, given + told),
-                *[constraints.verb_before_end(network, group, start)] * request.controls.connectives,
-            ],
+            rules=constraints.unit_rules(network, request.keyphrases[: index + 1], group, start, given + told),
             steering=steering,
             traced=True,
         )

@@ -162,11 +162,6 @@ def test_sari_is_full_for_the_reference_and_low_for_a_copy():
     assert sari([original], [original], [[simple]]) < 30
 
 
-def test_nouns_alone_become_whole_sentences():
-    writing = generators.write([["old bridge"], ["heavy traffic", "winter floods"]], relations=["evidence"])
-    assert all(map(is_whole, sentences(writing.text)))
-
-
 @settings(derandomize=True, deadline=None)
 @given(st.text("aesd'’ .,(", max_size=30), st.text("aesd'’ .,(", max_size=30))
 def test_any_pair_of_texts_can_be_checked(original, rewrite):
