@@ -84,15 +84,6 @@ def veto(objects: Callable[[Sequence[int], int], bool], *, last_resort: Collecti
     return rule
 
 
-def penalty(tokens: Collection[int], nats: float) -> Rule:
-    index = torch.tensor(sorted(tokens), dtype=torch.long)
-
-    def rule(_: Sequence[int], scores: Tensor) -> None:
-        scores[index] -= nats
-
-    return rule
-
-
 def discourage(objects: Callable[[int], bool], nats: float) -> Rule:
     """A penalty on every token that `objects`, which is asked only about those that could be the best."""
 

@@ -48,7 +48,7 @@ def write(
                 stops=frozenset([network.end]),
                 limit=int(len(own) * 1.5) + 12,
                 source=len(sources),
-                rules=rewording_rules(network, core, own, request.level, attempt),
+                rules=rewording_rules(network, request, core, own, attempt),
                 steering=[Steering(bag, request.pplm)] if request.pplm and bag and not attempt.copy else [],
                 draft=[tokenizer.bos_token_id, *own, network.end],
                 traced=True,

@@ -12,18 +12,24 @@ from generators.readability import easier
 from generators.readability.bags import easier_forms
 from generators.readability.edits import SENTENCE_WORDS, Attempt
 from generators.readability.prompt import encode
-from generators.text import FUNCTION_WORDS, lemma, words
+from generators.readability.records import RewriteRequest
+from generators.text import FUNCTION_WORDS, content_words, has_phrase, lemma, words
 
 # In nats; tuned on the dev sets.
 FOREIGN = 3.0  # against a word that is neither the sentence's nor an easier equal of one
 SKIP = 4.0  # against going on without the sentence's next word
-WANTED = 4.0  # for a word that an earlier candidate lost
+WANTED = 4.0  # for a word that an earlier candidate lost, or of a term to keep
 _JOINTS = frozenset(", ; : – — - and but so or which who that because while as after when with by to".split())
 
 
-def rewording_rules(network: Network, sentence: str, own: Sequence[int], level: int, attempt: Attempt) -> list[Rule]:
+def rewording_rules(
+    network: Network, request: RewriteRequest, sentence: str, own: Sequence[int], attempt: Attempt
+) -> list[Rule]:
     """`own` holds the sentence's tokens."""
     allows, known, tokenizer = easier.licence(sentence), set(own), network.tokenizer
+    terms = {word for term in request.keep if has_phrase(sentence, term) for word in content_words(term)}
+    wanted = [word for word in words(sentence) if lemma(word) in terms | attempt.wanted]
+    free = " ".join(word for word in words(sentence) if lemma(word) not in terms)
 
     def is_foreign(token: int) -> bool:
         piece = network.piece(token)
@@ -33,11 +39,11 @@ def rewording_rules(network: Network, sentence: str, own: Sequence[int], level: 
         rules.ban([tokenizer.bos_token_id, tokenizer.pad_token_id, tokenizer.unk_token_id]),
         rules.ban([network.end], when=lambda tokens: len(tokens) < len(own) / 2 + 2),
         rules.no_repeat(4, unless_in=own),
-        _swapping(network, sentence, attempt.swap),
+        _swapping(network, free, attempt.swap),
         _no_skipping(network, own, SKIP + attempt.copy),
         _copying(network, own, attempt.copy),
-        _stopping(network, SENTENCE_WORDS[level] * 0.6, attempt.stop),
-        _wanting({encode(tokenizer, " " + word)[0] for word in words(sentence) if lemma(word) in attempt.wanted}),
+        _stopping(network, SENTENCE_WORDS[request.level] * 0.6, attempt.stop),
+        _wanting({encode(tokenizer, " " + word)[0] for word in wanted}),
         rules.discourage(is_foreign, FOREIGN),
     ]
 

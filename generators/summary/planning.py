@@ -15,11 +15,9 @@ TOPICAL = 20.0  # how much more the topic counts than in the regression, at stre
 EARLY = 2.0  # how much its place counts, for the sentence that says what the article is about
 TRIMMED = 0.2  # the share of it that the model tends to leave out
 SHORTLIST = 5  # among this many of the best sentences, the summary's topic distribution has a say
-SPREAD, OVERLAP = (
-    2.0,
-    6.0,
-)  # how its entropy and its overlap with the topic's count beside the log of a sentence's worth
-FEWEST_FOR_TWO = 35  # words; a shorter summary has no such sentence
+SPREAD = 2.0  # how much its entropy counts beside the logarithm of a sentence's worth
+OVERLAP = 6.0  # and its overlap with the topic's own
+FEWEST_FOR_TWO = 35  # words; a shorter summary leaves out what the article is about
 
 _LEANS_BACK = re.compile(r"\W*(?:But |And )?(?i:he|she|they|it|his|her|their|its|this|these|that|those)\b")
 _ASIDE = re.compile(

@@ -90,6 +90,13 @@ def test_rewrite_lowers_the_grade_and_keeps_facts_terms_and_paragraphs(examples)
         assert "".join(step.token for step in result.steps).split() == result.text.split()
 
 
+def test_a_term_to_keep_does_not_keep_the_whole_sentence():
+    text = "The council purchased approximately ten vehicles, which will transport residents to the hospital."
+    assert "residents" not in generators.rewrite(text, level=4).text
+    rewritten = generators.rewrite(text, level=4, keep=["residents"]).text
+    assert "residents" in rewritten and "approximately" not in rewritten
+
+
 def test_easy_sentences_headings_and_list_marks_stay():
     text = "Environmental considerations\n\n- The dog ran to the park and then came home."
     assert generators.rewrite(text, level=4).text == text
