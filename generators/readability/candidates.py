@@ -16,7 +16,7 @@ from generators.readability.edits import Attempt, prompt
 from generators.readability.prompt import encode
 from generators.readability.records import RewriteRequest
 from generators.readability.rewording import rewording_rules
-from generators.text import lemma, words
+from generators.text import content_words, lemma, words
 
 _STRAIGHT = str.maketrans("“”’", '""\'')
 # The model drops a label or a quotation's frame, as in “…,” she said. So it is given only what stands inside.
@@ -64,18 +64,23 @@ def write(
             text = checks.in_quotation_style(
                 " ".join("".join(step.token for step in steps).split()), sentences[number][0]
             )
-            found[number].setdefault(text, Candidate(text, tuple(steps), _doubts(steps, *sentences[number])))
+            found[number].setdefault(
+                text, Candidate(text, tuple(steps), _doubts(steps, *sentences[number], request.keep))
+            )
     return [list(own.values()) for own in found]
 
 
-def _doubts(steps: Sequence[Step], sentence: str, attempts: Sequence[Attempt]) -> tuple[float, ...]:
+def _doubts(
+    steps: Sequence[Step], sentence: str, attempts: Sequence[Attempt], keep: Sequence[str]
+) -> tuple[float, ...]:
     """For each token, minus its log-probability before any steering or rule.
 
     Left out are the first, since BART gives much of its mass to a second start marker; the frame; pieces of
-    characters; and the easier equals and lost words, which were asked for.
+    characters; and the easier equals, lost words and terms to keep, which were asked for.
     """
     asked = {" " + form for forms in easier_forms(sentence).values() for form in forms}
-    asked |= {" " + word for word in words(sentence) if lemma(word) in attempts[0].wanted}
+    wanted = attempts[0].wanted | content_words(" ".join(keep))
+    asked |= {" " + word for word in words(sentence) if lemma(word) in wanted}
     own = (step for step in steps[1:-1] if step.token.isascii() and step.token not in asked)
     return tuple(-math.log(max(dict(step.before).get(step.token, 0), 1e-3)) for step in own)
 

@@ -29,11 +29,17 @@ def rewording_rules(
     allows, known, tokenizer = easier.licence(sentence), set(own), network.tokenizer
     terms = {word for term in request.keep if has_phrase(sentence, term) for word in content_words(term)}
     wanted = [word for word in words(sentence) if lemma(word) in terms | attempt.wanted]
+    equals = {other for word in terms for other in easier.stand_ins(word)}
     free = " ".join(word for word in words(sentence) if lemma(word) not in terms)
 
     def is_foreign(token: int) -> bool:
         piece = network.piece(token)
-        return token not in known and piece[:1] == " " and piece[1:].isalpha() and not allows(piece[1:])
+        return (
+            token not in known
+            and piece[:1] == " "
+            and piece[1:].isalpha()
+            and (not allows(piece[1:]) or lemma(piece[1:]) in equals)
+        )
 
     return [
         rules.ban([tokenizer.bos_token_id, tokenizer.pad_token_id, tokenizer.unk_token_id]),
