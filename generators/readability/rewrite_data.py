@@ -1,7 +1,6 @@
 """Sentence pairs that teach simplification, from open corpora or from Newsela."""
 
 import csv
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -88,7 +87,3 @@ def teaches(original: str, rewrite: str) -> bool:
     lost, added = map(len, unaccounted(original, rewrite))
     faithful = same_polarity and same_names and lost <= min(added + 1, 3) and added <= min(lost + 1, 3)
     return faithful and not near_copy and grade(rewrite) < grade(original) and all(map(is_whole, sentences(rewrite)))
-
-
-def detokenised(text: str) -> str:
-    return re.sub(r" (?=[,.;:!?)%]|'s\b|n't\b)|(?<=[($]) ", "", text).replace(" - ", "-").replace(" -- ", "–")

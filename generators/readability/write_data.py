@@ -12,7 +12,6 @@ from typing import Any
 
 from generators.readability.levels import BANDS, level_of
 from generators.readability.relations import RELATIONS
-from generators.readability.rewrite_data import detokenised
 from generators.readability.units import PERSONS, Unit, keyphrases, split_units
 from generators.storage import asset, read_corpus
 from generators.text import FUNCTION_WORDS, NEGATION, lemma, lowered, paragraphs, words, zipf
@@ -45,9 +44,13 @@ def open_prose(data: Path) -> list[str]:
     ]
     texts += [text for r in read_corpus(data, "readability/swipe") for text in (r["complex"], *r["simple"])]
     texts += [r["text"] for r in read_corpus(data, "readability/clear") if r["category"] == "Info"]
-    texts += [detokenised(r["complex"]) for r in read_corpus(data, "readability/wikisplit")]
+    texts += [_detokenised(r["complex"]) for r in read_corpus(data, "readability/wikisplit")]
     texts += [gum_text(r, 0, len(r["edus"])) for r in read_corpus(data, "readability/gum", "train")]
     return [paragraph for text in texts for paragraph in paragraphs(text)]
+
+
+def _detokenised(text: str) -> str:
+    return re.sub(r" (?=[,.;:!?)%]|'s\b|n't\b)|(?<=[($]) ", "", text).replace(" - ", "-").replace(" -- ", "–")
 
 
 def written_pairs() -> list[Pair]:
