@@ -30,9 +30,12 @@ _FREE = {word for word in FUNCTION_WORDS if not NEGATION.match(word)} | {"say"}
 
 
 class Focus:
-    def __init__(self, network: Network, lengths: Sequence[int], plan: Mapping[int, str], *, strength: float) -> None:
-        """`lengths` counts the tokens of each sentence of the source. `plan` has the chosen ones by index, in order."""
-        self.network, self.lengths, self.plan = network, lengths, list(plan)
+    def __init__(
+        self, network: Network, source: Sequence[Sequence[int]], plan: Mapping[int, str], *, strength: float
+    ) -> None:
+        """`source` has the tokens of each sentence that is read. `plan` has the chosen ones by index, in order."""
+        self.network, self.lengths, self.plan = network, list(map(len, source)), list(plan)
+        self.pairs = {index: set(pairwise(source[index])) for index in plan}
         self.strength = min(strength, 1)  # hiding more of the article makes the model mix up who said what
         self.lemmas = {index: _FREE.union(lemmas(text)) for index, text in plan.items()}
         self.own: dict[int, list[int]] = {
@@ -67,9 +70,12 @@ class Focus:
         scores[self.network.end] = HIDDEN
 
     def _force(self, tokens: Sequence[int], scores: Tensor) -> None:
-        """A sentence's opening, the rest of a word that is begun, and the end of the text."""
+        """A sentence's opening, the rest of a word that is begun, the step over a cut, and the end of the text."""
         (waiting, start), onward = self._progress(tuple(tokens)), self._onward(tokens)
-        if onward and all(re.match(r"[^\W_]|\ufffd", self.network.piece(token)) for token in onward):
+        if onward and all(
+            re.match(r"[^\W_]|\ufffd", self.network.piece(token)) or (tokens[-1], token) not in self.pairs[waiting[0]]
+            for token in onward
+        ):
             rules.opening([[token] for token in onward], len(tokens))(tokens, scores)
         else:
             rules.opening([self.own[waiting[0]][:OPENING] if waiting else [self.network.end]], start)(tokens, scores)

@@ -111,37 +111,33 @@ def _draft(source: Prepared, request: SummaryRequest, gain: Vector | None) -> Dr
     shortest, longest = (
         min(most, int(size * share)) for most, share in zip(LENGTHS[request.length], (0.2, 0.4), strict=True)
     )
-    plan = []
+    plan = {}
     if gain is not None and request.focus:
-        plan = planning.plan(
-            reading, request.topic, source.chances, gain, strength=request.strength, length=PLANNED * longest
-        )
+        plan = planning.plan(reading, source.chances, gain, strength=request.strength, length=PLANNED * longest)
         if not set(plan) <= set(read):
             scores = reading.density(source.chances + gain)
             scores[[index - 1 for index in plan if index]] += 10
-            scores[plan] += 100
+            scores[list(plan)] += 100
             read = source.passages(scores, min(WINDOW, sum(len(source.tokens[index]) for index in plan) + CONTEXT))
-            plan = [index for index in plan if index in read]
+            plan = {index: form for index, form in plan.items() if index in read}
     tokens = [network.tokenizer.bos_token_id, *(token for index in read for token in source.tokens[index]), network.end]
     row = Row(
         tokens=[network.start, tokens[0]],
         stops=frozenset([network.end]),
         limit=longest + 100,
-        rules=[
-            *grounding.no_repeats(network, tokens),
-            grounding.whole_length(network, shortest, longest),
-            source.grounded,
-        ],
         draft=tokens,
     )
+    insists = bool(plan) and request.strength >= INSIST_FROM
+    row.rules = grounding.no_repeats(network, tokens, strict=not insists)
+    held = [grounding.whole_length(network, shortest, longest), source.grounded]
     bias = np.zeros(len(source.tokens))
     if plan:
-        texts = dict(zip(map(read.index, plan), planning.standalone(reading.sentences, plan), strict=True))
-        lens = Focus(network, [len(source.tokens[index]) for index in read], texts, strength=request.strength)
+        texts = dict(zip(map(read.index, plan), planning.standalone(reading.sentences, plan.values()), strict=True))
+        lens = Focus(network, [source.tokens[index] for index in read], texts, strength=request.strength)
         row.bias, row.refocus, bias[read] = lens.bias(), lens.refocus, lens.by_sentence(lens.plan)
-        if request.strength >= INSIST_FROM:
-            row.rules = [*grounding.no_repeats(network, tokens, strict=False), *lens.rules(source.grounded)]
-            row.limit = sum(map(len, lens.own.values())) + 40
+        if insists:
+            held, row.limit = lens.rules(source.grounded), sum(map(len, lens.own.values())) + 40
+    row.rules = [*row.rules, *held]
     if gain is not None and request.pplm and (bag := _bag(source, request.topic)):
         settings = replace(request.pplm, step=request.pplm.step * request.strength**0.5)
         row.steering = [Steering(Bag(bag, reach=REACH), settings)]

@@ -18,6 +18,7 @@ from generators.text import FUNCTION_WORDS, lemma, lemmas, names_and_numbers, wo
 Features = dict[str, Vector]  # each with a value for every word
 LEAST_LIKENESS = 0.3  # without a word of the topic, some sentence must be this like it
 SHORTLIST = 24  # sentences whose likeness is measured
+PADDING = 5  # words added to a sentence's length, so that a very short one is not the densest
 SPEAKERS = frozenset("i we you my our".split())
 
 
@@ -29,8 +30,8 @@ class Reading:
         self.lemmas = [lemmas(sentence) for sentence in article.sentences]
         counts = Counter(word for found in self.lemmas for word in found)
         self.words = list(counts)
-        index = {word: column for column, word in enumerate(self.words)}
-        pairs = [(row, index[word]) for row, found in enumerate(self.lemmas) for word in dict.fromkeys(found)]
+        self.index = {word: column for column, word in enumerate(self.words)}
+        pairs = [(row, self.index[word]) for row, found in enumerate(self.lemmas) for word in dict.fromkeys(found)]
         self.rows, self.columns = np.array(pairs).T
         self.lengths = np.array([len(found) for found in self.lemmas])
         self.spread = np.bincount(self.columns)
@@ -73,11 +74,14 @@ class Reading:
 
     def topical(self, topic: Topic) -> Features:
         model, wanted = topic_model(), sorted(set(lemmas(" ".join(topic.words))) - FUNCTION_WORDS) or topic.words
-        shares = model.distribution(" ".join(topic.words)) @ (model.words / model.words.sum(0))
-        lda = np.array([shares[model.index[word]] if word in model.index else 0 for word in self.words])
+        aim = model.distribution(" ".join(topic.words))
+        rivals = (model.distribution(" ".join(self.sentences)) * (1 - aim / aim.max())) ** 2  # the other topics here
+        by_topic = np.array([aim, rivals / (rivals.sum() + 1e-9)]) @ (model.words / model.words.sum(0))
+        lda, rival = np.array([by_topic[:, model.index[w]] if w in model.index else (0, 0) for w in self.words]).T
         own = np.isin(self.words, wanted) * 1.0
         likeness = self.vectors @ meaning.word_vectors(wanted).mean(0)
         likeness = standard(likeness).clip(max=6) / 4  # a short bag's words are more like it than a long one's
+        around = np.pad(standard(self.density(lda + own + likeness.clip(min=0) ** 2)).clip(max=5), 1)
         by_sentence = {
             "hits": np.sqrt(self.hits(topic)),
             "rare hits": np.sqrt(self.total(own / np.sqrt(self.spread))),
@@ -85,6 +89,8 @@ class Reading:
             "likeness": self.density(likeness.clip(min=0) ** 2),
         }
         features = {"in the bag": own, "lda": lda, "likeness": likeness}
+        features |= {"rival": rival, "sentences' rival": self.mean(standard(self.density(rival)))}
+        features |= {"sentence before": self.mean(around[:-2]), "sentence after": self.mean(around[2:])}
         for name, values in by_sentence.items():
             scaled = standard(values).clip(max=6)
             features |= {f"sentences' {name}": self.mean(scaled), f"sentences' {name}, highest": self.highest(scaled)}
@@ -101,8 +107,14 @@ class Reading:
         return np.bincount(self.rows, by_word[self.columns], len(self.sentences)).astype(float)
 
     def density(self, by_word: Vector) -> Vector:
-        dense: Vector = self.total(by_word) / (self.lengths + 5)
+        dense: Vector = self.total(by_word) / (self.lengths + PADDING)
         return dense
+
+    def columns_of(self, text: str) -> list[int]:
+        return sorted({self.index[word] for word in lemmas(text) if word in self.index})
+
+    def density_of(self, text: str, by_word: Vector) -> float:
+        return float(by_word[self.columns_of(text)].sum() / (len(words(text)) + PADDING))
 
     def mean(self, by_sentence: Sequence[float] | np.ndarray) -> Vector:
         """For each word, the mean over its sentences."""
@@ -128,7 +140,7 @@ def weights() -> dict[str, dict[str, float]]:
 def chances(features: Features, regression: str) -> Vector:
     """Each word's probability of standing in the summary."""
     own = weights()[regression]
-    odds = own["intercept"] + np.sum([own[name] * values for name, values in features.items()], axis=0)
+    odds = own["intercept"] + np.sum([own.get(name, 0) * values for name, values in features.items()], axis=0)
     found: Vector = 1 / (1 + np.exp(-odds))
     return found
 

@@ -106,5 +106,15 @@ def test_planned_sentences_stand_alone():
         "Farewell: Staff cheered as Halvorsen left Brakeford .",
         "Halvorsen waved.",
     ]
-    assert list(standalone(article, [0, 3])) == ["Ingrid Halvorsen has resigned.", "Halvorsen waved."]
-    assert list(standalone(article, [2])) == ["Staff cheered as Ingrid Halvorsen left Brakeford."]
+    assert list(standalone(article, [article[0], article[3]])) == ["Ingrid Halvorsen has resigned.", "Halvorsen waved."]
+    assert list(standalone(article, [article[2]])) == ["Staff cheered as Ingrid Halvorsen left Brakeford."]
+
+
+def test_summary_of_a_short_article_says_what_happened():
+    article = (
+        "Brakeford University will close its geology department next June. Enrolment has halved in ten years. "
+        "The dean called the choice painful but necessary. Eleven lecturers will lose their jobs, and the union "
+        "plans a strike over redundancy pay. The rock collection will go to the city museum."
+    )
+    text = generators.summarize(article, words=["union", "strike", "jobs"]).text
+    assert "geology department" in text and "strike" in text
