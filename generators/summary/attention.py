@@ -65,8 +65,7 @@ class Focus:
         return [self._pull, rules.veto(self._strays, last_resort=own), around, self._force]
 
     def _pull(self, tokens: Sequence[int], scores: Tensor) -> None:
-        is_lead = self._progress(tuple(tokens))[1] == 2  # which the model is good at trimming
-        scores[self._onward(tokens)] += PULL / 2 if is_lead else PULL
+        scores[self._onward(tokens)] += PULL
         scores[self.network.end] = HIDDEN
 
     def _force(self, tokens: Sequence[int], scores: Tensor) -> None:

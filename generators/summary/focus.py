@@ -18,6 +18,7 @@ from generators.text import FUNCTION_WORDS, lemma, lemmas, names_and_numbers, wo
 Features = dict[str, Vector]  # each with a value for every word
 LEAST_LIKENESS = 0.3  # without a word of the topic, some sentence must be this like it
 SHORTLIST = 24  # sentences whose likeness is measured
+FEWEST_WORDS = 5  # in such a sentence
 PADDING = 5  # words added to a sentence's length, so that a very short one is not the densest
 SPEAKERS = frozenset("i we you my our".split())
 
@@ -153,6 +154,8 @@ def is_about(reading: Reading, topic: Topic, gain: Vector) -> bool:
     hits = reading.hits(topic).sum()
     if hits and len(topic.words) <= 5 or 0.04 * hits >= LEAST_LIKENESS:
         return True
-    shortlist = [reading.sentences[index] for index in np.argsort(-reading.density(gain))[:SHORTLIST]]
+    # A byline or a lone word is a little like everything.
+    ranked = [index for index in np.argsort(-reading.density(gain)) if reading.lengths[index] >= FEWEST_WORDS]
+    shortlist = [reading.sentences[index] for index in ranked[:SHORTLIST]]
     bag, *vectors = meaning.embed([", ".join(topic.words[:15]), *shortlist])
-    return bool((vectors @ bag).max() + 0.04 * hits >= LEAST_LIKENESS)
+    return bool(max((vector @ bag for vector in vectors), default=0) + 0.04 * hits >= LEAST_LIKENESS)

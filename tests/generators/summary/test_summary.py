@@ -118,3 +118,7 @@ def test_summary_of_a_short_article_says_what_happened():
     )
     text = generators.summarize(article, words=["union", "strike", "jobs"]).text
     assert "geology department" in text and "strike" in text
+
+
+def test_a_byline_does_not_make_a_topic_present(article):
+    assert "says nothing" in generators.summarize("By .\n\nNick Harris .\n\n" + article, words=["religion"]).notice
