@@ -8,7 +8,7 @@ from typing import Any
 from generators import catalog
 from generators.errors import InputError
 
-PARTS = ("biography", "topics", "focus", "readability", "writer", "rewriter")
+PARTS = ("biography", "topics", "focus", "critic", "readability", "writer", "rewriter")
 
 
 def add_commands(commands: Any) -> None:
@@ -32,6 +32,7 @@ def add_commands(commands: Any) -> None:
     )
     sub.add_argument("--seed", type=int, default=0)
     sub.add_argument("--examples", type=int, help="train on this many only")
+    sub.add_argument("--from", dest="start", type=Path, metavar="FOLDER", help="go on from the adapters in this folder")
     sub.add_argument("--base", help="another base model of the same family, by name or folder")
     sub.add_argument("--topics", type=int, help="the number of topics (default: by coherence)")
     sub = command("evaluate", _evaluate, "print a tab's figures")
@@ -68,13 +69,14 @@ def _train(
     out: Path,
     seed: int,
     examples: int | None,
+    start: Path | None,
     base: str | None,
     topics: int | None,
 ) -> None:
     folder = newsela or data
     if not folder or not folder.is_dir():
         raise InputError("Give a data folder that exists. docs/training.md describes it.")
-    if newsela and part not in PARTS[3:]:
+    if newsela and part not in PARTS[4:]:
         raise InputError("--newsela goes with readability, writer or rewriter.")
     if part == "topics":
         import_module("generators.summary.topic_training").train(
@@ -87,14 +89,14 @@ def _train(
 
         modules = {
             "biography": "biography.training",
+            "critic": "readability.critic_training",
             "writer": "readability.write_training",
             "rewriter": "readability.rewrite_training",
         }
         options = {name: value for name, value in (("newsela", bool(newsela)), ("base", base)) if value}
         for name in ("writer", "rewriter") if part == "readability" else (part,):
-            import_module(f"generators.{modules[name]}").train(
-                folder, Schedule(out=out / name, seed=seed, examples=examples), **options
-            )
+            schedule = Schedule(out=out / name, seed=seed, examples=examples, start=start and start / name)
+            import_module(f"generators.{modules[name]}").train(folder, schedule, **options)
     print(f"Done. Use it with: steerlight --assets {out}")
 
 

@@ -7,7 +7,7 @@ from generators.errors import ModelError
 T5 = "google-t5/t5-small"
 BART_LARGE = "facebook/bart-large-cnn"
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
-ENTAILMENT = "cross-encoder/nli-deberta-v3-xsmall"
+ENTAILMENT = "cross-encoder/nli-deberta-v3-base"
 MODELS = (T5, BART_LARGE, EMBEDDER, ENTAILMENT)
 _FILES = [
     "config.json",

@@ -1,4 +1,4 @@
-"""Two small models that compare meanings: sentence embeddings, and entailment."""
+"""Embeddings of sentences and words, and how an encoder is run on many texts."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from generators import models
-from generators.catalog import EMBEDDER, ENTAILMENT
+from generators.catalog import EMBEDDER
 
 BATCH = 12
 
@@ -23,19 +23,14 @@ def embedder() -> tuple[Any, Any]:
     return models.placed(model), tokenizer
 
 
-@cache
-def entailer() -> tuple[Any, Any]:
-    model, tokenizer = models.pretrained(ENTAILMENT, transformers.AutoModelForSequenceClassification)
-    return models.placed(model), tokenizer
-
-
 def embed(texts: Sequence[str]) -> NDArray[np.float64]:
     """Unit vectors, `(texts, width)`."""
 
-    def pooled(output: Any, mask: Tensor) -> Tensor:
-        return torch.nn.functional.normalize((output.last_hidden_state.float() * mask[..., None]).sum(1))
+    def pooled(output: Any, batch: Any) -> Tensor:
+        states = output.last_hidden_state.float() * batch.attention_mask[..., None]
+        return torch.nn.functional.normalize(states.sum(1))
 
-    return _run(*embedder(), texts, pooled)
+    return run(*embedder(), texts, pooled)
 
 
 def word_vectors(words: Sequence[str]) -> NDArray[np.float64]:
@@ -50,26 +45,13 @@ def word_vectors(words: Sequence[str]) -> NDArray[np.float64]:
     return torch.nn.functional.normalize(means.float()).cpu().double().numpy()
 
 
-def entailment(pairs: Sequence[tuple[str, str]]) -> NDArray[np.float64]:
-    """The probability that each pair's second text follows from its first."""
-    model, tokenizer = entailer()
-    return _run(
-        model,
-        tokenizer,
-        pairs,
-        lambda output, _: output.logits.float().softmax(-1)[:, model.config.label2id["entailment"]],
-    )
-
-
-def _run(
-    model: Any, tokenizer: Any, inputs: Sequence[Any], read: Callable[[Any, Tensor], Tensor]
-) -> NDArray[np.float64]:
-    """Runs inputs of like length together."""
+def run(model: Any, tokenizer: Any, inputs: Sequence[Any], read: Callable[[Any, Any], Tensor]) -> NDArray[np.float64]:
+    """Runs inputs of like length together. `read` gets the model's output and the tokenised batch."""
     order = sorted(range(len(inputs)), key=lambda index: len(str(inputs[index])))
     parts = []
     for start in range(0, len(order), BATCH):
         chosen = [inputs[index] for index in order[start : start + BATCH]]
         batch = tokenizer(chosen, padding=True, truncation=True, max_length=512, return_tensors="pt").to(model.device)
-        parts.append(read(model(**batch), batch.attention_mask))
+        parts.append(read(model(**batch, output_hidden_states=True), batch))
     found: NDArray[np.float64] = torch.cat(parts).cpu().double().numpy()[np.argsort(order)] if parts else np.empty(0)
     return found

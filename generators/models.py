@@ -10,7 +10,7 @@ from typing import Any
 import torch
 import transformers
 from safetensors.torch import load_file
-from torch import Tensor
+from torch import Tensor, nn
 
 from generators.catalog import fetch
 from generators.decoding import int8, long_attention
@@ -50,8 +50,8 @@ def pretrained(name: str, kind: Any = transformers.AutoModelForSeq2SeqLM) -> tup
 
 
 @cache
-def _base(name: str) -> tuple[Any, Any]:
-    model, tokenizer = pretrained(name)
+def _base(name: str, kind: Any = transformers.AutoModelForSeq2SeqLM) -> tuple[Any, Any]:
+    model, tokenizer = pretrained(name, kind)
     return placed(model), tokenizer
 
 
@@ -73,14 +73,18 @@ def base_network(name: str, *, steered_layers: int = 0) -> Network:
     return _network(*_base(name), steered_layers)
 
 
-@cache
-def trained_network(name: str, *, steered_layers: int = 0) -> Network:
-    """A trained asset's adapter on its base model, whose weights it shares with every other network."""
-    base, tokenizer = _base(_base_of(name))
+def trained(name: str, *kind: Any) -> tuple[Any, Any]:
+    """A trained asset's adapter on its base model, whose weights it shares with every other, and its tokenizer."""
+    base, tokenizer = _base(_base_of(name), *kind)
     with _loading(name):
         config = json.loads((asset(name) / "adapter_config.json").read_text(encoding="utf-8"))
         weights = load_file(asset(name) / "adapter_model.safetensors")
-    return _network(with_adapter(base, weights, scale=config["lora_alpha"] / config["r"]), tokenizer, steered_layers)
+    return with_adapter(base, weights, scale=config["lora_alpha"] / config["r"]), tokenizer
+
+
+@cache
+def trained_network(name: str, *, steered_layers: int = 0) -> Network:
+    return _network(*trained(name), steered_layers)
 
 
 def _network(model: Any, tokenizer: Any, steered_layers: int) -> Network:
@@ -92,6 +96,16 @@ def _network(model: Any, tokenizer: Any, steered_layers: int) -> Network:
 def head_weights(name: str) -> dict[str, Tensor]:
     with _loading(name):
         return load_file(asset(name) / "head.safetensors")
+
+
+def head(name: str) -> nn.Module:
+    """A trained asset's head, where that is one linear layer."""
+    weights = head_weights(name)
+    outputs, inputs = weights["weight"].shape
+    layer = nn.Linear(inputs, outputs)
+    layer.load_state_dict(weights)
+    found: nn.Module = placed(layer, quantize=False)
+    return found
 
 
 @contextmanager

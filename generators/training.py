@@ -1,4 +1,4 @@
-"""LoRA training of a sequence-to-sequence model with an optional head: seeded, with progress, resumable."""
+"""LoRA training of a model with an optional head: seeded, with progress, resumable."""
 
 import random
 import shutil
@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from peft import LoraConfig, get_peft_model, get_peft_model_state_dict
-from safetensors.torch import save_file
+from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
+from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from transformers import AutoModelForSeq2SeqLM, Trainer, TrainingArguments
 from transformers.trainer_utils import get_last_checkpoint
 
-from generators.storage import save_json
+from generators.errors import InputError
+from generators.storage import load_json, save_json
 
 IGNORED = -100
 SAVE_EVERY = 200  # steps
@@ -27,18 +28,22 @@ class Schedule:
     out: Path
     seed: int = 0
     examples: int | None = None  # None takes all there are
+    start: Path | None = None  # a trained adapter to go on from
 
 
 class Student(nn.Module):
     """A frozen base model with LoRA, and a head. Subclasses add to the loss."""
 
+    kind: Any = AutoModelForSeq2SeqLM
+    adapted: str | list[str] = "all-linear"
+
     def __init__(self, base: str, *, rank: int, head: nn.Module | None = None) -> None:
         super().__init__()
         self.base = base
-        model = AutoModelForSeq2SeqLM.from_pretrained(
+        model = self.kind.from_pretrained(
             base, attn_implementation="eager", dtype=torch.bfloat16 if _has_bf16() else torch.float32
         )
-        self.model = get_peft_model(model, LoraConfig(r=rank, lora_alpha=rank, target_modules="all-linear"))
+        self.model = get_peft_model(model, LoraConfig(r=rank, lora_alpha=rank, target_modules=self.adapted))
         self.head = head
 
     def train(self, mode: bool = True) -> "Student":
@@ -91,6 +96,7 @@ def fit(
     size: int = 16,
 ) -> None:
     """One pass over `examples`, then the adapter is saved in `schedule.out`. An interrupted run resumes."""
+    earlier = _go_on_from(schedule.start, student) if schedule.start else 0
     random.Random(schedule.seed).shuffle(examples)
     examples = sorted(examples[: schedule.examples], key=lambda e: (len(e["target"]) // 8, len(e["source"])))
     batches = [examples[start : start + size] for start in range(0, len(examples), size)]
@@ -115,8 +121,19 @@ def fit(
     trainer = Trainer(student, arguments, train_dataset=batches, data_collator=lambda one: {"batch": collate(one[0])})
     trainer.train(resume_from_checkpoint=get_last_checkpoint(str(checkpoints)))
     if trainer.is_world_process_zero():
-        _save(student, schedule, len(examples))
+        _save(student, schedule, earlier + len(examples))
         shutil.rmtree(checkpoints)
+
+
+def _go_on_from(folder: Path, student: Student) -> int:
+    """Loads an adapter and its head, and says how many examples they have seen."""
+    about = load_json(folder / "steerlight.json")
+    if about["base"] != student.base:
+        raise InputError(f"The adapter in {folder} is for {about['base']}, not {student.base}.")
+    set_peft_model_state_dict(student.model, load_file(folder / "adapter_model.safetensors"))
+    if student.head is not None:
+        student.head.load_state_dict(load_file(folder / "head.safetensors"))
+    return int(about["examples"])
 
 
 def _save(student: Student, schedule: Schedule, examples: int) -> None:

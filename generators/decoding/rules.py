@@ -46,6 +46,15 @@ def ban(banned: Collection[int], when: Callable[[Sequence[int]], bool] = lambda 
     return rule
 
 
+def ban_pairs(pairs: Collection[tuple[int, int]]) -> Rule:
+    """The second token of a pair does not follow its first."""
+
+    def rule(tokens: Sequence[int], scores: Tensor) -> None:
+        scores.numpy()[[second for first, second in pairs if first == tokens[-1]]] = HIDDEN
+
+    return rule
+
+
 def opening(phrases: Sequence[Sequence[int]], start: int, *, then: Sequence[Rule] = ()) -> Rule:
     """The tokens from `start` on begin with one of `phrases`. After it, the rules `then` apply."""
 

@@ -1,6 +1,5 @@
 """Writes several rewrites of each sentence, and chooses the one nearest the band that keeps the meaning."""
 
-import math
 import re
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
@@ -10,14 +9,17 @@ from generators.decoding.batch import Row
 from generators.decoding.network import Network
 from generators.decoding.pplm import Steering
 from generators.decoding.trace import Step
-from generators.readability import checks, levels
-from generators.readability.bags import easier_bag, easier_forms
+from generators.readability import checks, critic, levels
+from generators.readability.bags import easier_bag
 from generators.readability.edits import Attempt, prompt
 from generators.readability.prompt import encode
 from generators.readability.records import RewriteRequest
 from generators.readability.rewording import rewording_rules
-from generators.text import content_words, lemma, words
 
+# Tuned on the dev sets.
+SOUND, LEAST_ODDS = 2.5, 1.5  # the critic's log-odds at which a candidate stands, and below which none does
+LENIENCE, LAST_LENIENCE = {1: 0.0, 2: 0.0, 3: 0.1, 4: 0.25}, 0.3  # in log-odds, for each grade gained
+TOO_EASY, DOUBT = 0.5, 12.0  # in grades: what a grade under the band costs, and a nat of the critic's doubt
 _STRAIGHT = str.maketrans("“”’", '""\'')
 # The model drops a label or a quotation's frame, as in “…,” she said. So it is given only what stands inside.
 _FRAMED = re.compile(r'([^“”"]+: [“"]|[^“”",]{1,40}: (?=[A-Z])|[“"]?)([^“”"]+?)(,[”"] [^“”"]+|\.[”"]|\.)')
@@ -27,7 +29,9 @@ _FRAMED = re.compile(r'([^“”"]+: [“"]|[^“”",]{1,40}: (?=[A-Z])|[“"]?
 class Candidate:
     text: str
     steps: tuple[Step, ...]
-    doubts: tuple[float, ...]
+
+
+Judged = tuple[Candidate, critic.Verdict]
 
 
 def write(
@@ -49,7 +53,7 @@ def write(
                 limit=int(len(own) * 1.5) + 12,
                 source=len(sources),
                 rules=rewording_rules(network, request, core, own, attempt),
-                steering=[Steering(bag, request.pplm)] if request.pplm and bag and not attempt.copy else [],
+                steering=[Steering(bag, request.pplm)] if request.pplm and bag and attempt.steered else [],
                 draft=[tokenizer.bos_token_id, *own, network.end],
                 traced=True,
             )
@@ -64,52 +68,40 @@ def write(
             text = checks.in_quotation_style(
                 " ".join("".join(step.token for step in steps).split()), sentences[number][0]
             )
-            found[number].setdefault(
-                text, Candidate(text, tuple(steps), _doubts(steps, *sentences[number], request.keep))
-            )
+            found[number].setdefault(text, Candidate(text, tuple(steps)))
     return [list(own.values()) for own in found]
 
 
-def _doubts(
-    steps: Sequence[Step], sentence: str, attempts: Sequence[Attempt], keep: Sequence[str]
-) -> tuple[float, ...]:
-    """For each token, minus its log-probability before any steering or rule.
-
-    Left out are the first, since BART gives much of its mass to a second start marker; the frame; pieces of
-    characters; and the easier equals, lost words and terms to keep, which were asked for.
-    """
-    asked = {" " + form for forms in easier_forms(sentence).values() for form in forms}
-    wanted = attempts[0].wanted | content_words(" ".join(keep))
-    asked |= {" " + word for word in words(sentence) if lemma(word) in wanted}
-    own = (step for step in steps[1:-1] if step.token.isascii() and step.token not in asked)
-    return tuple(-math.log(max(dict(step.before).get(step.token, 0), 1e-3)) for step in own)
-
-
-def choose(
-    request: RewriteRequest, sentences: Sequence[tuple[str, str]], found: Sequence[Sequence[Candidate]]
-) -> Generator[None, None, list[Candidate | None]]:
-    """Each sentence comes after the original that it is, or is part of, which its candidates must follow from."""
-    level = request.level
+def judged(
+    request: RewriteRequest, sentences: Sequence[str], found: Sequence[Sequence[Candidate]]
+) -> list[list[Judged]]:
+    """Each sentence's candidates that are easier and keep the rules, with the critic's verdict."""
 
     def hardness(text: str) -> tuple[float, float]:
-        return levels.excess(text, level), levels.rarity(text)
+        return levels.excess(text, request.level), levels.rarity(text)
 
-    costs = {
-        (number, one): levels.excess(one.text, level)
-        + 0.7 * max(0.0, levels.BANDS[level].low - levels.grade(one.text))
-        + 0.3 * sum(one.doubts)
-        for number, (_, sentence) in enumerate(sentences)
+    fit = [
+        (number, one)
+        for number, sentence in enumerate(sentences)
         for one in found[number]
-        if hardness(one.text) < hardness(sentence)
-        and checks.is_fluent(one.doubts)
-        and not checks.breaks_a_rule(sentence, one.text, request.keep)
-    }
-    ranked = sorted(costs, key=costs.__getitem__)
-    chosen: dict[int, Candidate] = {}
-    # Entailment is the dearest check, so it runs on each sentence's best candidate, and on the next only if that fails.
-    while best := {number: one for number, one in reversed(ranked) if number not in chosen}:
-        yield
-        verdicts = checks.entailed([(*sentences[number], one.text) for number, one in best.items()])
-        chosen |= {number: one for (number, one), passed in zip(best.items(), verdicts, strict=True) if passed}
-        ranked = [pair for pair in ranked if pair not in best.items()]
-    return [chosen.get(number) for number in range(len(sentences))]
+        if hardness(one.text) < hardness(sentence) and not checks.breaks_a_rule(sentence, one.text, request.keep)
+    ]
+    kept: list[list[Judged]] = [[] for _ in sentences]
+    for (number, one), verdict in zip(fit, critic.judge([(sentences[n], one.text) for n, one in fit]), strict=True):
+        kept[number].append((one, verdict))
+    return kept
+
+
+def choose(sentence: str, found: Sequence[Judged], level: int, *, is_last: bool) -> Candidate | None:
+    """The more grades a candidate gains, the less sure the critic need be, and least if no more are to come."""
+
+    def passes(one: Candidate, verdict: critic.Verdict) -> bool:
+        gain = levels.excess(sentence, level) - levels.excess(one.text, level)
+        return verdict.odds >= max(LEAST_ODDS, SOUND - (LAST_LENIENCE if is_last else LENIENCE[level]) * gain)
+
+    def cost(one: Candidate, verdict: critic.Verdict) -> float:
+        too_easy = max(0.0, levels.BANDS[level].low - levels.grade(one.text))
+        return levels.excess(one.text, level) + TOO_EASY * too_easy + DOUBT * verdict.doubt
+
+    passed = [pair for pair in found if passes(*pair)]
+    return min(passed, key=lambda pair: cost(*pair))[0] if passed else None

@@ -1,19 +1,12 @@
-"""Whether a rewritten sentence may stand for its original: first by rules, then by an entailment model."""
+"""The rules that a rewritten sentence must keep before the critic sees it."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
-from generators import meaning
-from generators.readability.easier import struck_out, unaccounted
-from generators.text import NEGATION, content_words, has_phrase, lemmas, sentences, unsupported
+from generators.readability.easier import unaccounted
+from generators.text import NEGATION, SENTENCE_END, content_words, has_phrase, sentences, unsupported, words
 from generators.wholeness import is_whole
 
-LEAST_ENTAILMENT = 0.85
-LEAST_CONVERSE = 0.95  # if a word is lost, the original must follow from the rewrite too
-# Content words, apart from swaps for an easier equal. A split may need a new one for its subject.
-MOST_LOST, MOST_ADDED = 3, 1
-MOST_DOUBT, WORST_DOUBT = 0.42, 4.5  # in nats, for the mean token and the least likely
 # Losing or gaining one of these changes what is claimed.
 _CLAIMS = [
     re.compile(rf"\b({pattern})\b", re.I)
@@ -21,7 +14,8 @@ _CLAIMS = [
         r"re-\w+|again",
         "if|unless|whether|provided that|as long as",
         "may|might|could|can|perhaps|possibl[ey]|probably|likely|able|potential(ly)?|enabl(es?|ed|ing)|allow(s|ed|ing)?|lets?|help(s|ed)?",
-        "typically|usually|often|generally|mostly|most|mainly|largely|primarily|sometimes|frequently|commonly|majority",
+        "typically|usually|in some cases|often|"
+        "generally|mostly|most|mainly|largely|primarily|sometimes|frequently|commonly|majority",
         "alleged(ly)?|reported(ly)?|claim(s|ed)?|said|says?|according|believed?|thought|thinks?|told|stated?|added|argued?s?|acknowledge[sd]?|admit(s|ted)?|recalls?|explain(s|ed)?|found|indicates?|shows?",
     )
 ]
@@ -34,13 +28,8 @@ _MEASURE = re.compile(
 _STRANDED = re.compile(
     r"\b(?:It|They|He|She) (?:(?:is|was|are|were|will be) (with|especially|for|to|than|\d)|\w+ed by\b)"
 )
-_SLIP = re.compile(r"\b(?:the|an?) (?:[a-z]+ed[.,]|an? |the )")
+_SLIP = re.compile(r"\b(?:the|an?) (?:[a-z]+ed[.,]|an? |the )|\ban [b-df-gj-np-tv-z][a-z]+|\ba [aei](?![uw])[a-z]+")
 _QUOTED = re.compile(r'[“"]((?:[^\s“”"]+ ){0,7}[^\s“”"]+)[”"]')
-
-
-def is_fluent(doubts: Sequence[float]) -> bool:
-    """Most faulty rewrites are ones that the model itself found unlikely."""
-    return sum(doubts) <= MOST_DOUBT * max(len(doubts), 8) and max(doubts, default=0) <= WORST_DOUBT
 
 
 def breaks_a_rule(original: str, rewrite: str, keep: Sequence[str]) -> bool:
@@ -49,10 +38,7 @@ def breaks_a_rule(original: str, rewrite: str, keep: Sequence[str]) -> bool:
     negations = len(NEGATION.findall(rewrite)) - len(NEGATION.findall(original))
     negatives = len(_NEGATIVE.findall(original)) - len(_NEGATIVE.findall(rewrite))
     return bool(
-        len(lost) > MOST_LOST
-        or lost & struck_out(original, rewrite)
-        or len(added) > MOST_ADDED
-        or any(part in whole for part in added for whole in lost)  # "reopen" is not "open"
+        any(whole.endswith(part) for part in added for whole in lost)  # "reopen" is not "open"
         or any(has_phrase(original, term) and not has_phrase(rewrite, term) for term in terms)
         or unsupported(rewrite, original)
         or unsupported(original, rewrite)
@@ -68,15 +54,14 @@ def breaks_a_rule(original: str, rewrite: str, keep: Sequence[str]) -> bool:
 
 def _reads_whole(original: str, rewrite: str) -> bool:
     """Each sentence is whole, says something that the others do not, and is no phrase cut loose with an "It is"."""
-    parts, allowed = sentences(rewrite), Counter(lemmas(original))
+    parts = sentences(rewrite)
     contents = [content_words(part) for part in parts]
     for index, part in enumerate(parts):
         own = contents[index].difference(*contents[:index], *contents[index + 1 :])
-        repeats = any(
-            count > (allowed[word] or 2) for word, count in Counter(lemmas(part)).items() if word in contents[index]
-        )
         stranded = (found := _STRANDED.match(part)) and found.group().lower() not in original.lower()
-        if stranded or repeats or not own or part.endswith(" .") or not is_whole(part):
+        ending = " ".join(words(part)[-2:])  # "the place we come from" ends well if the original's clause did
+        ended = f"{part[:-1]} here." if re.search(rf"{re.escape(ending)}[,;.]", original) else part
+        if stranded or not own or part.endswith(" .") or not SENTENCE_END.search(part) or not is_whole(ended):
             return False
     return True
 
@@ -87,12 +72,3 @@ def in_quotation_style(rewrite: str, original: str) -> str:
     if len(marks) == len(re.findall('["“”]', rewrite)):
         rewrite = re.sub('["“”]', lambda _: marks.pop(0), rewrite)
     return rewrite.replace("'", "’") if "’" in original and "'" not in original else rewrite
-
-
-def entailed(triples: Sequence[tuple[str, str, str]]) -> list[bool]:
-    """For an original, the part being rewritten and its rewrite: whether that follows, and loses nothing."""
-    passed = [bool(p >= LEAST_ENTAILMENT) for p in meaning.entailment([(first, new) for first, _, new in triples])]
-    doubtful = {i: (new, old) for i, (_, old, new) in enumerate(triples) if passed[i] and unaccounted(old, new)[0]}
-    for index, probability in zip(doubtful, meaning.entailment(list(doubtful.values())), strict=True):
-        passed[index] = bool(probability >= LEAST_CONVERSE)
-    return passed

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from difflib import SequenceMatcher
 from functools import cache
 from os.path import commonprefix
 
@@ -47,13 +46,6 @@ def unaccounted(original: str, rewrite: str) -> tuple[set[str], set[str]]:
             lost.discard(word)
             added.difference_update(*equals)
     return lost - LIGHT, added - LIGHT
-
-
-def struck_out(original: str, rewrite: str) -> set[str]:
-    """The words that a rewrite leaves out with nothing in their place."""
-    before = lemmas(original)
-    edits = SequenceMatcher(None, before, lemmas(rewrite), autojunk=False).get_opcodes()
-    return {word for kind, start, end, _, _ in edits if kind == "delete" for word in before[start:end]}
 
 
 def licence(sentence: str) -> Callable[[str], bool]:

@@ -1,13 +1,14 @@
 """The control features of a rewrite: measured on training pairs, chosen when rewriting."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from generators.readability.levels import rarity
 from generators.text import sentences, words
 
 SENTENCE_WORDS = {1: 24, 2: 16, 3: 12, 4: 8}  # about how long a sentence is at each level
-SWAP = {1: 0.0, 2: 1.0, 3: 2.0, 4: 3.5}
+SWAP = {1: 0.0, 2: 0.0, 3: 0.5, 4: 1.0}
+AIMS = {1: (1.0, 0.85, 0.95), 2: (0.95, 0.75, 0.9)}  # length, likeness and rarity; easier levels go as far as they can
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Edit:
 
 
 def prompt(sentence: str, edit: Edit | None) -> str:
-    """Without an edit, the model goes as far as it finds safe."""
+    """Without an edit, the model goes as far as it can."""
     if not edit:
         return f"easy: {sentence}"
     length, kept, rare = (round(min(share, 1.3) * 20) * 5 for share in (edit.length, edit.kept, edit.rarity))
@@ -44,20 +45,23 @@ class Attempt:
     edit: Edit | None
     stop: float = 0.0  # for a full stop, once a sentence is long enough for the level
     swap: float = 0.0  # for the easier equals of a hard word
+    steered: bool = False  # by PPLM, toward them
     copy: float = 0.0  # for the original's first word, and for the one that follows there
-    wanted: frozenset[str] = frozenset()  # the words that an earlier candidate lost
+    hold: float = 0.0  # against a word that is no easier equal of the sentence's, and against skipping one
+    banned: frozenset[tuple[int, int]] = frozenset()  # pairs of tokens that the critic faulted in earlier candidates
 
 
 def attempts(sentence: str, level: int, failures: int = 0) -> list[Attempt]:
-    """What to try on a sentence after so many passes have left it as it is. Only a long one gets a third."""
-    size, press = len(words(sentence)), max(0, level - 2) / 2
+    """What to try on a sentence after so many passes have left it as it is: each time, something nearer to it."""
+    size, swap, press = len(words(sentence)), SWAP[level], max(0, level - 2) / 2
     parts = min(5, max(1, round(size / SENTENCE_WORDS[level])))
-    if not failures:
-        edit = None if press else Edit(parts, 1.0, 0.9 - 0.1 * level, 1 - 0.05 * level)
-        return [Attempt(edit, stop=1.5 * press, swap=SWAP[level])]
-    if failures == 1:
-        reworded = Attempt(Edit(parts, 1.0, 0.7, 0.85), swap=SWAP[level])
-        split = Attempt(Edit(max(2, parts), 1.1, 0.9, 1.0), stop=1 + press, swap=SWAP[level] * (level == 4), copy=2)
-        return [reworded, split] if size >= 14 else [reworded]
-    last = [Attempt(Edit(2, 1.05, 0.85, 1.0), stop=1, copy=1), Attempt(None, stop=1.5, copy=1)]
-    return last if failures == 2 and level == 4 and size >= 18 else []
+    first = Attempt(Edit(parts, *AIMS[level]) if level in AIMS else None, swap=swap, hold=2)
+    reworded = Attempt(Edit(parts, 1.0, 0.65, 0.85), swap=swap, hold=1.5)
+    close = Attempt(Edit(parts, 1.05, 0.8, 0.95), stop=1.5 * press, swap=swap, hold=3)
+    split = Attempt(Edit(max(2, parts), 1.1, 0.9, 1.0), stop=1 + press, hold=4, copy=1.5)
+    rounds = [[replace(first, steered=True)], [first, close]]
+    if level == 4 and size >= 14:
+        rounds += [[reworded, split], [close, split]]
+    elif size >= 20:
+        rounds += [[split]]
+    return rounds[failures] if failures < len(rounds) else []

@@ -1,5 +1,6 @@
 """How written units join: which connectives may open the next one, and the punctuation between them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ class Written:
     connective: str
     steps: tuple[Step, ...]
     reading: tuple[float, ...] = ()  # the classifier's probabilities
+    odds: float = math.inf  # the critic's, that its sentence is sound
 
     @property
     def stop_before(self) -> str:
@@ -30,10 +32,10 @@ class Written:
     def body(self) -> str:
         return self.text.removeprefix(wording(self.connective)).strip()
 
-    @property
-    def is_fragment(self) -> bool:
-        needs_clause = takes_clause(self.connective) and not self.body.startswith("of ")
-        return needs_clause and (not has_verb(self.body) or self.body.startswith("to "))
+
+def is_fragment(connective: str, body: str) -> bool:
+    needs_clause = takes_clause(connective) and not body.startswith("of ")
+    return needs_clause and (not has_verb(body) or body.startswith("to "))
 
 
 def connective_of(text: str, allowed: Sequence[str]) -> str:

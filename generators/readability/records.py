@@ -26,10 +26,11 @@ class Controls:
     relations: bool = False  # PPLM with the classifier, at each unit's start
     vocabulary: bool = False  # PPLM with the level's bag
     connectives: bool = False  # each unit must open with a connective of its relation
+    critic: bool = False  # it chooses among the beams, and has a faulty unit written again
 
 
 METHODS = {
-    "steered": Controls(True, True, True, True),
+    "steered": Controls(True, True, True, True, True),
     "plain": Controls(),
     "structure": Controls(structure=True),
     "pplm": Controls(relations=True),

@@ -1,6 +1,6 @@
 """Rules for rewriting one sentence: its words stay or give way to easier equals, and none is skipped or brought in."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise, takewhile
 
 from torch import Tensor
@@ -15,10 +15,7 @@ from generators.readability.prompt import encode
 from generators.readability.records import RewriteRequest
 from generators.text import FUNCTION_WORDS, content_words, has_phrase, lemma, words
 
-# In nats; tuned on the dev sets.
-FOREIGN = 3.0  # against a word that is neither the sentence's nor an easier equal of one
-SKIP = 4.0  # against going on without the sentence's next word
-WANTED = 4.0  # for a word that an earlier candidate lost, or of a term to keep
+WANTED = 4.0  # in nats, for a word of a term to keep and against its easier equals
 _JOINTS = frozenset(", ; : – — - and but so or which who that because while as after when with by to".split())
 
 
@@ -28,29 +25,29 @@ def rewording_rules(
     """`own` holds the sentence's tokens."""
     allows, known, tokenizer = easier.licence(sentence), set(own), network.tokenizer
     terms = {word for term in request.keep if has_phrase(sentence, term) for word in content_words(term)}
-    wanted = [word for word in words(sentence) if lemma(word) in terms | attempt.wanted]
+    wanted = [word for word in words(sentence) if lemma(word) in terms]
     equals = {other for word in terms for other in easier.stand_ins(word)}
     free = " ".join(word for word in words(sentence) if lemma(word) not in terms)
 
-    def is_foreign(token: int) -> bool:
-        piece = network.piece(token)
-        return (
-            token not in known
-            and piece[:1] == " "
-            and piece[1:].isalpha()
-            and (not allows(piece[1:]) or lemma(piece[1:]) in equals)
-        )
+    def brings(objects: Callable[[str], bool]) -> Callable[[int], bool]:
+        def test(token: int) -> bool:
+            piece = network.piece(token)
+            return token not in known and piece[:1] == " " and piece[1:].isalpha() and objects(piece[1:])
+
+        return test
 
     return [
         rules.ban([tokenizer.bos_token_id, tokenizer.pad_token_id, tokenizer.unk_token_id]),
         rules.ban([network.end], when=lambda tokens: len(tokens) < len(own) / 2 + 2),
         rules.no_repeat(4, unless_in=own),
         _swapping(network, free, attempt.swap),
-        _no_skipping(network, own, SKIP + attempt.copy),
+        _no_skipping(network, own, attempt.hold + attempt.copy),
         _copying(network, own, attempt.copy),
         _stopping(network, SENTENCE_WORDS[request.level] * 0.6, attempt.stop),
         _wanting({encode(tokenizer, " " + word)[0] for word in wanted}),
-        rules.discourage(is_foreign, FOREIGN),
+        rules.ban_pairs(attempt.banned),
+        rules.discourage(brings(lambda word: lemma(word) in equals), WANTED),
+        rules.discourage(brings(lambda word: not allows(word)), attempt.hold),
     ]
 
 

@@ -25,7 +25,7 @@ def written_pairs() -> list[Pair]:
 
 
 def open_pairs(data: Path) -> list[Pair]:
-    """The easiest faithful rewrite of each sentence."""
+    """The two easiest faithful rewrites of each sentence."""
     records = read_corpus(data, "readability/asset", "dev")[ASSET_HELD_OUT:]
     pairs = [(record["complex"], simple) for record in records for simple in record["simple"]]
     for record in read_corpus(data, "readability/onestop_sentences", "train"):
@@ -42,7 +42,7 @@ def open_pairs(data: Path) -> list[Pair]:
     for original, rewrite in dict.fromkeys(pairs):
         if teaches(original, rewrite):
             rewrites[original].append(rewrite)
-    return [(original, min(own, key=grade)) for original, own in rewrites.items()]
+    return [(original, rewrite) for original, own in rewrites.items() for rewrite in sorted(own, key=grade)[:2]]
 
 
 def newsela_articles(folder: Path) -> list[list[str]]:

@@ -6,18 +6,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from generators import meaning, models
+from generators import models
 from generators.decoding.network import Network
 from generators.decoding.trace import Step
-from generators.readability import candidates, levels
+from generators.readability import candidates, critic, levels
 from generators.readability.bags import common_forms
-from generators.readability.easier import lexicon, unaccounted
+from generators.readability.easier import lexicon
 from generators.readability.edits import Attempt, attempts
 from generators.readability.records import LEVEL_PPLM, Change, RewriteRequest, Rewriting
 from generators.text import SENTENCE_END, sentences, words
 
 SENTENCES = 10  # in a batch
-PASSES = 4  # the most over one sentence
+PASSES = 5  # the most over one sentence
+PIECE_TRIES = 2  # and over a sentence of its rewrite
 LONGEST = 600  # characters in a sentence that the model is given
 _MARKER = re.compile(r"(?:[-*•>]|\d{1,2}[.)]) ")
 
@@ -29,14 +30,11 @@ class Piece:
     text: str
     steps: tuple[Step, ...]
     failures: int = 0  # passes that found nothing better for it
-    lost: frozenset[str] = frozenset()  # the words that their candidates lost
+    refused: tuple[candidates.Judged, ...] = ()  # their candidates, of which the critic was not sure enough
 
     def attempts(self, level: int) -> list[Attempt]:
-        return [replace(one, wanted=self.lost) for one in attempts(self.text, level, self.failures)]
-
-    def failed(self, found: Sequence[candidates.Candidate]) -> "Piece":
-        lost = self.lost.union(*(unaccounted(self.text, one.text)[0] for one in found))
-        return replace(self, failures=self.failures + 1, lost=lost)
+        banned = frozenset(verdict.pair(load().tokenizer, one.text) for one, verdict in self.refused)
+        return [replace(one, banned=banned) for one in attempts(self.text, level, self.failures)]
 
 
 @dataclass
@@ -53,7 +51,7 @@ class Job:
 
 
 def load() -> Network:
-    meaning.entailer(), common_forms(), lexicon()
+    critic.load(), common_forms(), lexicon()
     return models.trained_network("rewriter", steered_layers=LEVEL_PPLM.layers)
 
 
@@ -92,7 +90,8 @@ def _hard_pieces(job: Job, level: int) -> list[Piece]:
     if job.passes >= PASSES or job.text != job.original and is_enough:
         return []
     fitting = (piece for piece in job.pieces if len(piece.text.encode()) <= LONGEST)
-    return [piece for piece in fitting if _is_hard(piece.text, level) and piece.attempts(level)]
+    fresh = (piece for piece in fitting if piece.text == job.original or piece.failures < PIECE_TRIES)
+    return [piece for piece in fresh if _is_hard(piece.text, level) and piece.attempts(level)]
 
 
 def _improve(request: RewriteRequest, jobs: Sequence[Job]) -> Iterator[None]:
@@ -100,10 +99,13 @@ def _improve(request: RewriteRequest, jobs: Sequence[Job]) -> Iterator[None]:
     hard = [(job, piece) for job in jobs for piece in _hard_pieces(job, request.level)]
     tries = [(piece.text, piece.attempts(request.level)) for _, piece in hard]
     found = yield from candidates.write(load(), request, tries)
-    chosen = yield from candidates.choose(request, [(job.original, piece.text) for job, piece in hard], found)
-    for (job, piece), own, best in zip(hard, found, chosen, strict=True):
+    judged = candidates.judged(request, [piece.text for _, piece in hard], found)
+    for (job, piece), own in zip(hard, judged, strict=True):
+        tried = replace(piece, failures=piece.failures + 1, refused=(*piece.refused, *own))
+        is_last = piece.text == job.original and not tried.attempts(request.level)
+        best = candidates.choose(piece.text, tried.refused, request.level, is_last=is_last)
         at = job.pieces.index(piece)
-        job.pieces[at : at + 1] = _pieces(best.text, best.steps) if best else [piece.failed(own)]
+        job.pieces[at : at + 1] = _pieces(best.text, best.steps) if best else [tried]
     for job in jobs:
         job.passes += 1
 

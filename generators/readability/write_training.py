@@ -11,10 +11,11 @@ from transformers import AutoConfig, AutoTokenizer, set_seed
 
 from generators.catalog import BART_LARGE
 from generators.readability import write_data
+from generators.readability.joints import is_fragment
 from generators.readability.levels import BANDS, level_of
 from generators.readability.prompt import encode, source_tokens, unit_tokens
 from generators.readability.relations import NAMES
-from generators.readability.rewrite_data import newsela_articles
+from generators.readability.rewrite_data import newsela_articles, written_pairs
 from generators.storage import read_corpus, save_json
 from generators.text import capitalised, paragraphs
 from generators.training import IGNORED, Batch, Example, Schedule, Student, collate, fit, padded
@@ -54,8 +55,11 @@ def train(data: Path, schedule: Schedule, *, newsela: bool = False, base: str = 
     bags = write_data.level_bags(levelled)
     tokenizer = AutoTokenizer.from_pretrained(base, split_special_tokens=True)
     bag_tokens = [{encode(tokenizer, " " + word)[0] for word in bag} for bag in bags]
-    whole = [pair for pair in pairs if has_verb(pair.first)]
-    pairs = write_data.balanced(whole, rng, each=500) + write_data.balanced(write_data.written_pairs(), rng, each=700)
+    whole = [
+        pair for pair in pairs if has_verb(pair.first) and not is_fragment(pair.second.connective, pair.second.text)
+    ]
+    written = write_data.written_pairs() + write_data.mined_pairs(text for pair in written_pairs() for text in pair)
+    pairs = write_data.balanced(whole, rng, each=400) + write_data.balanced(written, rng, each=700)
     examples = [_example(tokenizer, pair, bag_tokens, rng) for pair in pairs]
     head = nn.Linear(AutoConfig.from_pretrained(base).d_model, len(NAMES))
     fit(WriterStudent(base, rank=12, head=head), examples, schedule, rate=7e-4, collate=_collate)

@@ -27,7 +27,7 @@ CONDITIONS: dict[str, dict[str, Any]] = {
 
 def evaluate(data: Path, *, split: str, limit: int | None, texts: list[dict[str, Any]]) -> Iterator[str]:
     newts = read_corpus(data, "summarization/newts_test" if split == "test" else "summarization/newts_train_partial")
-    yield _newts(newts[:limit], texts)
+    yield _newts(newts[: limit or 300], texts)
     news = read_corpus(data, f"summarization/cnndm_{split}")
     for outlet in sorted({record.get("outlet", "all") for record in news}):
         yield _thesis(outlet, [record for record in news if record.get("outlet", "all") == outlet][: limit or 50])

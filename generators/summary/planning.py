@@ -73,7 +73,7 @@ def _openings(reading: Reading, chances: Vector, standing: Vector) -> Vector:
     """How fit each sentence is to open. After the first, it must name the story's subject and not refer back."""
     place = np.cumsum(standing == 1).clip(min=1)  # bylines and captions take no place
     key = np.argsort(-chances * [word not in FUNCTION_WORDS for word in reading.words], kind="stable")[:KEY_WORDS]
-    is_named = reading.total(np.isin(np.arange(len(chances)), key) * 1.0) >= KEY_WORDS / 2
+    is_named = reading.total(np.isin(np.arange(len(chances)), key).astype(float)) >= KEY_WORDS / 2
     is_new = [not _REFERS_BACK.search(sentence) for sentence in reading.sentences]
     fitness: Vector = standing**6 / place * ((place == 1) | (place <= OPENING) & is_named & is_new)
     return fitness

@@ -6,7 +6,14 @@ import json
 import pytest
 import torch
 from safetensors.torch import load_file
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, BartConfig, T5Config
+from transformers import (
+    AutoConfig,
+    AutoModelForSeq2SeqLM,
+    AutoModelForSequenceClassification,
+    AutoTokenizer,
+    BartConfig,
+    T5Config,
+)
 
 from controllers.cli import main
 from generators import ModelError, catalog, models, training
@@ -20,8 +27,8 @@ HARD = (
 EASY = "The committee put off the annual festival. Heavy rain flooded the fields, and residents stayed indoors."
 
 
-def tiny(folder, name, config):
-    AutoModelForSeq2SeqLM.from_config(config).save_pretrained(folder)
+def tiny(folder, name, config, kind=AutoModelForSeq2SeqLM):
+    kind.from_config(config).save_pretrained(folder)
     AutoTokenizer.from_pretrained(catalog.fetch(name)).save_pretrained(folder)
     return str(folder)
 
@@ -115,6 +122,21 @@ def test_interrupted_training_resumes_to_the_same_weights(tmp_path, bart, monkey
     resumed, whole = run(Interrupted, "resumed"), run(training.Student, "whole")
     assert len(steps) == 4 + 4
     assert all(torch.equal(resumed[name], whole[name]) for name in whole)
+
+
+def test_critic_trains_and_goes_on_from_an_adapter(tmp_path):
+    config = AutoConfig.from_pretrained(catalog.fetch(catalog.ENTAILMENT))
+    config.update({"hidden_size": 16, "pooler_hidden_size": 16, "intermediate_size": 16})
+    config.update({"num_hidden_layers": 1, "num_attention_heads": 2})
+    base = tiny(tmp_path / "base", catalog.ENTAILMENT, config, AutoModelForSequenceClassification)
+    train = ["train", "critic", str(tmp_path), "--base", base, "--examples"]
+    assert main([*train, "64", "--out", str(tmp_path / "first")]) == 0
+    assert (
+        main([*train, "16", "--out", str(tmp_path / "second"), "--from", str(tmp_path / "first"), "--seed", "1"]) == 0
+    )
+    first, second = (load_file(tmp_path / name / "critic/head.safetensors")["weight"] for name in ("first", "second"))
+    assert learned(tmp_path / "first/critic") and torch.allclose(first, second, atol=0.005)
+    assert load_json(tmp_path / "second/critic/steerlight.json")["examples"] == 80
 
 
 def test_topics_fit_on_own_documents_and_can_be_used(tmp_path, examples):

@@ -31,10 +31,11 @@ def test_each_relation_is_signalled_and_nothing_is_added(name):
     assert not unsupported(writing.text, "") and not NEGATION.search(writing.text)
 
 
-def test_pplm_with_the_classifier_raises_the_relation():
-    writing = generators.write(PHRASES, relations=["condition"], method="pplm")
+@pytest.mark.parametrize("name", ["cause", "concession", "purpose"])
+def test_pplm_with_the_classifier_raises_the_relation(name):
+    writing = generators.write(PHRASES, relations=[name], method="pplm")
     (step,) = (step for step in writing.steps if step.after)
-    assert step.attribute[-1] > step.attribute[0]
+    assert step.attribute[-1] > 0.5 > step.attribute[0]
     assert pickle.loads(pickle.dumps(writing)) == writing
 
 
@@ -123,7 +124,7 @@ def test_rules_refuse_a_changed_or_broken_sentence(rewrite):
     ("original", "rewrite"),
     [
         ("The mill will reopen in May.", "The mill will open in May."),
-        ("The film received an award nomination.", "The film got an award."),
+        ("She saw an exotic bird there.", "She saw an rare bird there."),
         ("The mill has leaked since the closure.", "The mill has leaked since the closed."),
         ("A team led by Ada found the wreck.", "A team found the wreck. They guided by Ada."),
     ],
@@ -138,22 +139,15 @@ def test_only_easier_equals_are_accounted_for():
     assert unaccounted(original, "They sold about ten stamps.") == ({"purchase", "rare"}, {"sell"})
 
 
-def test_entailment_refuses_a_dropped_word_that_matters():
-    original = "The firm purchased an electric van."
-    rewrites = ["The firm bought an electric van.", "The firm bought a van."]
-    assert checks.entailed([(original, original, rewrite) for rewrite in rewrites]) == [True, False]
+def test_a_split_may_end_where_a_clause_did():
+    original = "We love the town we come from, and we visit it every year."
+    assert not checks.breaks_a_rule(original, "We love the town we come from. We visit it every year.", ())
 
 
 def test_a_label_and_a_quotations_frame_stay():
     text = "The mayor told reporters: “We anticipate that numerous residents will require additional assistance.”"
     rewritten = generators.rewrite(text, level=4).text
     assert rewritten != text and rewritten.startswith("The mayor told reporters: “") and rewritten.endswith(".”")
-
-
-def test_entailment_refuses_swapped_roles():
-    original = "The inspector reprimanded the driver."
-    rewrites = ["The inspector scolded the driver.", "The driver praised the inspector."]
-    assert checks.entailed([(original, original, rewrite) for rewrite in rewrites]) == [True, False]
 
 
 def test_grade_follows_the_formula():
