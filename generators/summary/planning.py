@@ -42,7 +42,7 @@ def plan(reading: Reading, chances: Vector, gain: Vector, *, strength: float, le
     what the article is about. Each of the others brings the most words not yet said, by worth, for its size.
     """
     standing, gain = _standings(reading.sentences), gain * (1 + strength) / 2
-    trimmed = cache(lambda index: forms(reading.sentences[index]))
+    trimmed = cache(lambda index: forms(_DATELINE.sub("", reading.sentences[index]) or reading.sentences[index]))
 
     def shortlist(worth: Vector, weights: Vector) -> list[tuple[float, int, str]]:
         best = np.argsort(-reading.density(worth) * weights, kind="stable")[: 2 * SHORTLIST].tolist()

@@ -122,3 +122,8 @@ def test_summary_of_a_short_article_says_what_happened():
 
 def test_a_byline_does_not_make_a_topic_present(article):
     assert "says nothing" in generators.summarize("By .\n\nNick Harris .\n\n" + article, words=["religion"]).notice
+
+
+def test_a_dateline_without_a_space_is_dropped(article):
+    text = generators.summarize("Oslo (CNN)" + article, words=WILDLIFE).text
+    assert "Oslo" not in text and not unsupported(text, article)

@@ -35,6 +35,7 @@ def test_an_aside_or_a_tail_goes(sentence, shorter):
         "The council did not close the old harbour bridge after a barge hit it.",
         "The old harbour bridge was closed to all traffic two days after a barge hit it.",
         "The old harbour bridge is unsafe for heavy traffic, according to one engineer.",
+        "Brakeford (Wire)The council closed the old harbour bridge to all traffic.",
         "The new shop on the corner of the square sells shoes, clothing and toys.",
         'She said "we closed the old harbour bridge on Monday after a barge hit it" to reporters.',
     ],
