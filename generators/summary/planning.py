@@ -29,7 +29,7 @@ _ASIDE = re.compile(
     r"^(By|PUBLISHED|UPDATED|Last updated)\b.* \.$"
 )
 _DATELINE = re.compile(
-    r"^[^.()]{0,40}\((?:CNN\) ?|[A-Z][\w. ]{1,20}\) ?(?=--|—))[-— ]*|"
+    r"^[^.()]{0,40}\((?:CNN\) ?|[A-Z][\w. ]{1,20}\)(?= ?--| ?—|[A-Z]))[-— ]*|"
     r"^[A-Z][\w ,]{2,25} -- (?=[A-Z])|^[^,.:]{1,30}: (?=[A-Z].* \.$)"
 )
 _FULL_NAME = re.compile(r"\b([A-Z][a-z]+) ([A-Z][a-z]{3,})\b(?! [A-Z])")
