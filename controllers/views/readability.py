@@ -119,7 +119,7 @@ def _diff(change: Change) -> str:
 
 def all_levels(rewritings: Sequence[Rewriting]) -> str:
     cards = (
-        card(f"Level {one.level}", f'<p class="lines">{esc(one.text)}</p>', aside=f"grade {one.grade:.1f}")
+        card(f"Level {one.level}", f'<p class="lines">{esc(one.text)}</p>', aside=f"grade {one.grade:.1f}" * one.done)
         for one in rewritings
     )
     return f'<div class="levels">{"".join(cards)}</div>'
