@@ -32,6 +32,9 @@ class Piece:
     failures: int = 0  # passes that found nothing better for it
     refused: tuple[candidates.Judged, ...] = ()  # their candidates, of which the critic was not sure enough
 
+    def has_attempts(self, level: int) -> bool:
+        return bool(attempts(self.text, level, self.failures))
+
     def attempts(self, level: int) -> list[Attempt]:
         banned = frozenset(verdict.pair(load().tokenizer, one.text) for one, verdict in self.refused)
         return [replace(one, banned=banned) for one in attempts(self.text, level, self.failures)]
@@ -91,7 +94,7 @@ def _hard_pieces(job: Job, level: int) -> list[Piece]:
         return []
     fitting = (piece for piece in job.pieces if len(piece.text.encode()) <= LONGEST)
     fresh = (piece for piece in fitting if piece.text == job.original or piece.failures < PIECE_TRIES)
-    return [piece for piece in fresh if _is_hard(piece.text, level) and piece.attempts(level)]
+    return [piece for piece in fresh if _is_hard(piece.text, level) and piece.has_attempts(level)]
 
 
 def _improve(request: RewriteRequest, jobs: Sequence[Job]) -> Iterator[None]:
@@ -102,7 +105,7 @@ def _improve(request: RewriteRequest, jobs: Sequence[Job]) -> Iterator[None]:
     judged = candidates.judged(request, [piece.text for _, piece in hard], found)
     for (job, piece), own in zip(hard, judged, strict=True):
         tried = replace(piece, failures=piece.failures + 1, refused=(*piece.refused, *own))
-        is_last = piece.text == job.original and not tried.attempts(request.level)
+        is_last = piece.text == job.original and not tried.has_attempts(request.level)
         best = candidates.choose(piece.text, tried.refused, request.level, is_last=is_last)
         at = job.pieces.index(piece)
         job.pieces[at : at + 1] = _pieces(best.text, best.steps) if best else [tried]
